@@ -1,0 +1,1 @@
+"""What is known about words out of context: vectors, frequency and difficulty."""

@@ -1,0 +1,1 @@
+"""Download, conversion and serving of the pretrained base model."""

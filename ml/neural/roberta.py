@@ -1,0 +1,47 @@
+"""RoBERTa in CTranslate2 int8, with its masked-word head applied in NumPy."""
+
+import os
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from scipy.special import erf, log_softmax
+from tokenizers import Tokenizer
+
+from ml.lexicon.vectors import Floats, unpack_words
+
+MASK = "<mask>"
+_MAX_THREADS = 4
+
+
+class Roberta:
+    def __init__(self, folder: Path) -> None:
+        threads = min(os.cpu_count() or 1, _MAX_THREADS)
+        self._encoder = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=threads)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        with np.load(folder / "head.npz") as stored:
+            self._head = {name: stored[name] for name in stored}
+        self.words = unpack_words(self._head["words"])
+        self.index = {word: row for row, word in enumerate(self.words)}
+
+    def pieces(self, text: str) -> list[str]:
+        # A "<mask>" or "</s>" that a writer typed is text, not a control token.
+        encoded = self._tokenizer.encode(text.replace("<", "("), add_special_tokens=False)
+        return list(encoded.tokens)
+
+    def encode(self, pieces: list[str]) -> Floats:
+        """The last layer's states, (len(pieces), 768)."""
+        output = self._encoder.forward_batch([["<s>", *pieces, "</s>"]])
+        return np.array(output.last_hidden_state, dtype=np.float32)[0, 1:-1]
+
+    def word_log_probs(self, states: Floats) -> Floats:
+        """(n, 768) states to (n, len(words)) log-probabilities."""
+        head = self._head
+        hidden = states @ head["dense"].T + head["dense_bias"]
+        hidden = hidden * 0.5 * (1 + erf(hidden / 2**0.5))
+        hidden = (hidden - hidden.mean(1, keepdims=True)) / np.sqrt(
+            hidden.var(1, keepdims=True) + 1e-5
+        )
+        hidden = (hidden * head["norm"] + head["norm_bias"]).astype(np.float32)
+        logits = (head["output"] @ hidden.T).T + head["output_bias"]
+        return np.asarray(log_softmax(logits, axis=1), dtype=np.float32)

@@ -1,0 +1,78 @@
+"""What the engine returns. Offsets count code points in the text as given, end exclusive."""
+
+from dataclasses import dataclass, field, replace
+
+from ml.lexicon.vectors import Floats
+from ml.text.readability import Readability
+from ml.text.spans import Span
+
+
+@dataclass(frozen=True)
+class Highlight:
+    start: int
+    end: int
+    text: str
+    score: float  # the share of readers who would find it hard
+
+
+@dataclass(frozen=True)
+class Notice:
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Analysis:
+    highlights: list[Highlight]
+    sentences: list[Span]
+    readability: Readability
+    warnings: list[Notice]
+
+
+@dataclass(frozen=True)
+class Complexity:
+    score: float
+    complex: bool  # CWI 2018's label: one reader in twenty finds it hard
+
+
+@dataclass(frozen=True)
+class Edit:
+    start: int
+    end: int
+    text: str
+
+    def apply(self, text: str) -> str:
+        return text[: self.start] + self.text + text[self.end :]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a ranker saw of a suggestion. Internal: the service logs it for retraining."""
+
+    lemma: str
+    features: Floats
+    shipped_score: float
+    trigram_score: float
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    text: str  # the inflected replacement alone
+    score: float  # orders one list; not comparable between lists
+    sources: tuple[str, ...]
+    edit: Edit  # may be wider than the span, to mend an article or a preposition
+    evidence: Evidence = field(repr=False, compare=False)
+
+    def scored(self, score: float, sources: tuple[str, ...]) -> "Suggestion":
+        return replace(self, score=round(score, 4), sources=sources)
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """A list with what the service logs of its target. Internal."""
+
+    candidates: list[Suggestion]
+    lemma: str
+    pos: str
+    span: Span
+    sentence: Span

@@ -1,0 +1,1 @@
+"""Sentences, tokens, protected spans, inflection and readability. Needs no trained model."""
