@@ -1,0 +1,1 @@
+"""Where replacements come from, one file per source, and what keeps misfits out."""

@@ -1,0 +1,92 @@
+"""The slot's grammar: its tag and lemma, from a linear probe on RoBERTa's states."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ml.candidates.masked_lm import Reading
+from ml.candidates.plain_language import FIXED
+from ml.candidates.wordnet import Relation
+from ml.lexicon.vectors import Floats
+from ml.resources import Resources
+from ml.text.inflection import POS_OF_TAG, forms, head_index, lemmas_by_pos, lemmatize
+from ml.text.slot import Slot
+
+TAGS = tuple(POS_OF_TAG)
+_AUXILIARIES = frozenset(
+    "has have had having is are was were be been being am get gets got".split()
+)
+_ADVERBS = frozenset("not never also already just now then still often always since".split())
+_FUNCTION_WORD_ZIPF = 4.5
+
+
+@dataclass(frozen=True)
+class Target:
+    slot: Slot
+    reading: Reading
+    tag: str  # empty for wording that does not inflect, such as "prior to"
+    lemma: str
+    resources: Resources
+
+    @property
+    def pos(self) -> str:
+        return POS_OF_TAG.get(self.tag, "")
+
+    @cached_property
+    def relations(self) -> dict[str, Relation]:
+        return self.resources.wordnet.relations(self.lemma, self.pos)
+
+
+class Tagger:
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        with np.load(resources.folder / "tagger.npz") as stored:
+            self._weights, self._bias = stored["weights"], stored["bias"]
+
+    def describe(self, slot: Slot, reading: Reading) -> Target:
+        tag = self._tag(slot, reading)
+        if tag == "VBD" and _follows_auxiliary(slot) and "VBN" in self.possible_tags(slot.phrase):
+            tag = "VBN"
+        lemma = lemmatize(slot.phrase, POS_OF_TAG[tag]) if tag else slot.phrase
+        return Target(slot, reading, tag, lemma, self._resources)
+
+    def possible_tags(self, phrase: str) -> list[str]:
+        """The tags under which some dictionary word is spelt this way."""
+        words, wordnet = phrase.split(" "), self._resources.wordnet
+        tags = []
+        for tag, pos in POS_OF_TAG.items():
+            head = words[head_index(words, pos)]
+            lemma = lemmatize(head, pos)
+            if (pos in lemmas_by_pos(head) or wordnet.has(lemma, pos)) and head in forms(
+                lemma, tag
+            ):
+                tags.append(tag)
+        return tags
+
+    def best_tag(self, state: Floats, among: list[str]) -> str:
+        scores = dict(zip(TAGS, (self._weights @ state + self._bias).tolist(), strict=True))
+        return max(among, key=scores.__getitem__)
+
+    def _tag(self, slot: Slot, reading: Reading) -> str:
+        phrase, resources = slot.phrase, self._resources
+        if resources.plain_language.replacements(phrase, FIXED):
+            return ""
+        tags = self.possible_tags(phrase)
+        if " " not in phrase:
+            if not tags and resources.words.zipf(phrase) > _FUNCTION_WORD_ZIPF:
+                return ""
+            return self.best_tag(reading.first_word, tags or list(TAGS))
+        if listed := resources.plain_language.phrases.get(phrase):
+            tags = [tag for tag in tags if POS_OF_TAG[tag] == listed[1]] or tags
+        verbs = [tag for tag in tags if POS_OF_TAG[tag] == "v"]
+        others = [tag for tag in tags if tag not in verbs]
+        if verbs and (not others or self.best_tag(reading.first_word, list(TAGS))[0] == "V"):
+            return self.best_tag(reading.first_word, verbs)
+        return self.best_tag(reading.last_word, others) if others else ""
+
+
+def _follows_auxiliary(slot: Slot) -> bool:
+    words = (w for w in reversed(slot.before) if w not in _ADVERBS and not w.endswith("ly"))
+    word = next(words, "")
+    return word.removesuffix("n't") in _AUXILIARIES or word.endswith("'ve")

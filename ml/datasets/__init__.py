@@ -1,0 +1,1 @@
+"""Readers for the public data sets. Serving never imports this package."""

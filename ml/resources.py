@@ -1,0 +1,61 @@
+"""The bundled models, each loaded on first use, so a recipe can run before later ones exist."""
+
+from functools import cached_property
+from pathlib import Path
+
+from ml.candidates.phrase2vec import Phrase2Vec
+from ml.candidates.plain_language import PlainLanguage
+from ml.candidates.ppdb import Ppdb
+from ml.candidates.thesaurus import Thesaurus
+from ml.candidates.trigram import Trigram
+from ml.candidates.wordnet import WordNet
+from ml.lexicon.vectors import Vectors
+from ml.lexicon.words import Words
+
+
+class Resources:
+    def __init__(self, folder: Path, ppdb_table: Path | None = None) -> None:
+        self.folder = folder
+        self._ppdb_table = ppdb_table
+
+    def load_all(self) -> None:
+        for name, member in vars(Resources).items():
+            if isinstance(member, cached_property):
+                getattr(self, name)
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.folder / "words.npz")
+
+    @cached_property
+    def wordnet(self) -> WordNet:
+        return WordNet(self.folder / "wordnet.json.gz")
+
+    @cached_property
+    def ppdb(self) -> Ppdb:
+        return Ppdb(Vectors.load(self.folder / "ppdb.npz"), self._ppdb_table)
+
+    @cached_property
+    def phrase2vec(self) -> Phrase2Vec:
+        return Phrase2Vec(Vectors.load(self.folder / "phrase2vec.npz"))
+
+    @cached_property
+    def synonyms(self) -> Vectors:
+        return Vectors.load(self.folder / "synonyms.npz")
+
+    @cached_property
+    def thesaurus(self) -> Thesaurus:
+        return Thesaurus(self.folder / "thesaurus.npz")
+
+    @cached_property
+    def trigram(self) -> Trigram:
+        return Trigram(self.folder / "trigram.klm")
+
+    @cached_property
+    def plain_language(self) -> PlainLanguage:
+        return PlainLanguage(self.folder / "plain_language.txt")
+
+    @cached_property
+    def insults(self) -> frozenset[str]:
+        lines = (self.folder / "insults.txt").read_text("utf-8").splitlines()
+        return frozenset(word for line in lines if line[:1] != "#" for word in line.split())

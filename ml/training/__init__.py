@@ -1,0 +1,1 @@
+"""One recipe per bundled model. Serving never imports this package."""
