@@ -55,7 +55,20 @@ class Resources:
     def plain_language(self) -> PlainLanguage:
         return PlainLanguage(self.folder / "plain_language.txt")
 
+    def _lines(self, name: str) -> list[str]:
+        lines = (self.folder / name).read_text("utf-8").splitlines()
+        return [line for line in lines if not line.startswith("#")]
+
+    @cached_property
+    def opposites(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for line in self._lines("opposites.txt"):
+            sides = [side.split() for side in line.split("/")]
+            for words, others in (sides, sides[::-1]):
+                for word in words:
+                    found.setdefault(word, set()).update(others)
+        return found
+
     @cached_property
     def insults(self) -> frozenset[str]:
-        lines = (self.folder / "insults.txt").read_text("utf-8").splitlines()
-        return frozenset(word for line in lines if line[:1] != "#" for word in line.split())
+        return frozenset(word for line in self._lines("insults.txt") for word in line.split())

@@ -1,10 +1,12 @@
 """What is never offered, whatever its score."""
 
 import re
+from functools import lru_cache
 
 from ml.candidates.target import Target
+from ml.candidates.wordnet import WordNet
 from ml.resources import Resources
-from ml.text.inflection import lemmas_by_pos
+from ml.text.inflection import lemmas_by_pos, lemmatize
 
 # Each rule folds one spelling of a word into another: British, American or hyphenated.
 _SPELLINGS = [
@@ -23,6 +25,8 @@ _SPELLINGS = [
         ("^sk", "sc"),
         ("^[ei](?=n[qs])", "e"),
         ("ise$", "ice"),
+        ("nium$", "num"),
+        ("(?<=^[cst])y(?=[fr])", "i"),
         ("(?<=ward)s$", ""),
         (r"([lpst])\1", r"\1"),
     )
@@ -51,18 +55,23 @@ _SHORT_WORDS = frozenset(
     "a am an as at be by do go if in is it me my no of on or so to up us we".split()
 )
 _SHORTEST_STEM = 4
-# WordNet's files for animals, body parts, food, plants, substances and "of or about" adjectives.
-_CONCRETE_TOPICS = frozenset({1, 5, 8, 13, 20, 27})
-_MEDICAL_CLASSES = frozenset({"ill health", "medical care", "medical procedure", "drug"})
-_MOSTLY = 0.6
+# WordNet's files for animals, body parts, plants and substances.
+_CONCRETE_TOPICS = frozenset({5, 8, 20, 27})
+_MEDICAL_CLASSES = frozenset(
+    {"physiological condition", "medical care", "medical procedure", "drug"}
+)
+_MOSTLY, _NEARLY_ALWAYS = 0.6, 0.85
+_CACHED_WORDS = 30_000
 
 
+@lru_cache(_CACHED_WORDS)
 def fold_spelling(phrase: str) -> str:
     for pattern, replacement in _SPELLINGS:
         phrase = pattern.sub(replacement, phrase)
     return phrase
 
 
+@lru_cache(_CACHED_WORDS)
 def is_insult(resources: Resources, phrase: str) -> bool:
     phrase = phrase.lower()
     words = {phrase, *phrase.split(" "), *re.split(r"\W+", phrase)}
@@ -72,17 +81,17 @@ def is_insult(resources: Resources, phrase: str) -> bool:
     return any(word in resources.insults or resources.wordnet.is_offensive(word) for word in words)
 
 
-def is_opposite_by_affix(one: str, other: str) -> bool:
-    for a, b in ((one, other), (other, one)):
-        if len(b) >= _SHORTEST_STEM and any(a == prefix + b for prefix in _NEGATING_PREFIXES):
-            return True
-        for left, right in _OPPOSED_AFFIXES:
-            if len(a) - len(left) >= _SHORTEST_STEM and (
-                (a.startswith(left) and b == right + a.removeprefix(left))
-                or (a.endswith(left) and b == a.removesuffix(left) + right)
-            ):
-                return True
-    return False
+def opposites_by_affix(word: str) -> set[str]:
+    """Spellings that would mean the reverse. Most are not words, which does no harm."""
+    found = {prefix + word for prefix in _NEGATING_PREFIXES if len(word) >= _SHORTEST_STEM}
+    swaps = [(prefix, "") for prefix in _NEGATING_PREFIXES]
+    for old, new in (*swaps, *_OPPOSED_AFFIXES, *(pair[::-1] for pair in _OPPOSED_AFFIXES)):
+        if len(word) - len(old) >= _SHORTEST_STEM:
+            if word.startswith(old):
+                found.add(new + word.removeprefix(old))
+            if new and word.endswith(old):
+                found.add(word.removesuffix(old) + new)
+    return found
 
 
 def is_whole_word(resources: Resources, word: str) -> bool:
@@ -97,22 +106,57 @@ def is_whole_word(resources: Resources, word: str) -> bool:
     )
 
 
-def names_one_thing(target: Target) -> bool:
-    """A disease, a species or a chemical: its neighbours in any model are other things."""
-    wordnet = target.resources.wordnet
-
+def _technical_senses(wordnet: WordNet, lemma: str, pos: str) -> dict[int, float]:
     def is_medical(number: int) -> bool:
         synset = wordnet.synsets[number]
         named = not _MEDICAL_CLASSES.isdisjoint(synset.lemmas)
         return named or any(map(is_medical, synset.hypernyms))
 
-    technical = (
-        share
-        for number, share in wordnet.senses(target.lemma, target.pos).items()
-        if wordnet.synsets[number].topic in _CONCRETE_TOPICS
-        or (target.pos == "n" and is_medical(number))
-    )
-    return sum(technical) > _MOSTLY
+    def is_technical(number: int) -> bool:
+        return wordnet.synsets[number].topic in _CONCRETE_TOPICS or is_medical(number)
+
+    return {
+        number: share
+        for number, share in wordnet.senses(lemma, pos).items()
+        if any(map(is_technical, [number] if pos == "n" else wordnet.synsets[number].about))
+    }
+
+
+def _is_jargon(target: Target) -> bool:
+    """A word so rare that no table has it. The masked model could only guess from its spelling."""
+    resources, forms = target.resources, (target.slot.phrase, target.lemma)
+    tables = (resources.synonyms, resources.ppdb.vectors)
+    if " " in target.lemma or any(form in table for form in forms for table in tables):
+        return False
+    parts = target.lemma.split("-")
+    return len(parts) == 1 or not all(part in resources.words for part in parts)
+
+
+def is_part_of(target: Target, form: str) -> bool:
+    """ "Attack" for "heart attack", or "dash" for "dashboard": it drops half the meaning."""
+    own = (target.slot.phrase, target.lemma)
+    parts = {part for phrase in own for part in re.split("[ -]", phrase)}
+    is_end = any(phrase.startswith(form) or phrase.endswith(form) for phrase in own)
+    return is_end or parts.issuperset(form.split(" "))
+
+
+def only_names_for(target: Target) -> set[str] | None:
+    """All that may be offered for a disease, a species or a chemical; None for other words.
+
+    Its neighbours in any model are other things, and a broader word drops a fact.
+    """
+    wordnet = target.resources.wordnet
+    if _is_jargon(target):
+        return {word for word, relation in target.relations.items() if relation.synonym}
+    senses = _technical_senses(wordnet, target.lemma, target.pos)
+    if sum(senses.values()) <= _MOSTLY:
+        return None
+    names = {lemma for number in senses for lemma in wordnet.synsets[number].lemmas}
+    if sum(senses.values()) > _NEARLY_ALWAYS:
+        return names
+    # In "a plague of errors" the sentence itself suggests another of the word's senses.
+    likely = {lemmatize(word, target.pos) for word in target.reading.best_words[0]}
+    return names | {word for word, r in target.relations.items() if r.synonym and word in likely}
 
 
 class Guards:
@@ -120,9 +164,16 @@ class Guards:
 
     def __init__(self, target: Target) -> None:
         self._target = target
-        self._own = {target.slot.phrase, target.lemma}
-        self._spellings = {fold_spelling(form) for form in self._own}
-        self._opposites = target.resources.wordnet.opposites(target.lemma, target.pos)
+        own = {target.slot.phrase, target.lemma}
+        self._spellings = {fold_spelling(form) for form in own}
+        wordnet = target.resources.wordnet
+        # Under every part of speech, since a noun and an adjective are easily confused.
+        self._opposites = {word for pos in "nvar" for word in wordnet.opposites(target.lemma, pos)}
+        if target.pos == "r":
+            adjectives = wordnet.opposites(target.lemma.removesuffix("ly"), "a")
+            self._opposites.update(f"{adjective}ly" for adjective in adjectives)
+        self._opposites.update(*map(opposites_by_affix, own))
+        self._opposites.update(*(target.resources.opposites.get(form, ()) for form in own))
 
     def allow(self, lemma: str, form: str) -> bool:
         """Not the word itself, a respelling, an opposite or an insult."""
@@ -131,6 +182,5 @@ class Guards:
             {fold_spelling(word) for word in both} & self._spellings
             or self._target.lemma in lemmas_by_pos(form).values()
             or both & self._opposites
-            or any(is_opposite_by_affix(word, own) for word in both for own in self._own)
             or is_insult(self._target.resources, form)
         )

@@ -1,4 +1,4 @@
-"""Words that a masked language model would put in the slot, under three framings."""
+"""Words that a masked language model would put in the slot, under two framings."""
 
 import re
 from dataclasses import dataclass
@@ -11,9 +11,8 @@ from ml.text.slot import Slot
 
 # paired: the sentence, then a masked copy (Qiang et al.'s LSBert). It keeps the meaning.
 # glossed: "word (that is, MASK)". It asks for a synonym, whatever the article before it.
-# alone: the masked sentence. It knows only what fits.
-FRAMINGS = ("paired", "glossed", "alone")
-_PROPOSALS = (25, 15, 4)
+FRAMINGS = ("paired", "glossed")
+_PROPOSALS = (25, 15)
 _WIDE, _NARROW = 16, 9  # word pieces of context on each side
 
 
@@ -22,6 +21,7 @@ class Reading:
     first_word: Floats  # the states of the slot's first and last words, for the tagger
     last_word: Floats
     log_probs: Floats  # (framings, vocabulary)
+    best_words: list[list[str]]  # for each framing
 
 
 class MaskedLanguageModel:
@@ -46,7 +46,6 @@ class MaskedLanguageModel:
         paired = self.roberta.encode([*original, *neutral[-_WIDE:], MASK, *after[:_WIDE]])
         lead = [*before[-_NARROW:], *target, *pieces(" (that is,")]
         glossed = self.roberta.encode([*lead, MASK, *pieces(")"), *after[:_NARROW]])
-        alone = self.roberta.encode([*neutral[-_NARROW:], MASK, *after[:_NARROW]])
         first = len(before[-_WIDE:])
         return np.stack(
             [
@@ -54,19 +53,17 @@ class MaskedLanguageModel:
                 paired[first + len(target) - len(words[-1]) : first + len(target)].mean(axis=0),
                 paired[len(original) + len(neutral[-_WIDE:])],
                 glossed[len(lead)],
-                alone[len(neutral[-_NARROW:])],
             ]
         )
 
     def read(self, states: Floats) -> Reading:
-        return Reading(states[0], states[1], self.roberta.word_log_probs(states[2:]))
-
-    def best_words(self, log_probs: Floats, count: int) -> list[str]:
-        return [self.roberta.words[row] for row in top_indices(log_probs, count)]
+        log_probs, words = self.roberta.word_log_probs(states[2:]), self.roberta.words
+        best = [[words[row] for row in top_indices(line, max(_PROPOSALS))] for line in log_probs]
+        return Reading(states[0], states[1], log_probs, best)
 
     def propose(self, reading: Reading) -> list[str]:
-        framings = zip(reading.log_probs, _PROPOSALS, strict=True)
-        return [word for log_probs, n in framings for word in self.best_words(log_probs, n)]
+        framings = zip(reading.best_words, _PROPOSALS, strict=True)
+        return [word for words, count in framings for word in words[:count]]
 
     def row(self, phrase: str) -> tuple[int, bool]:
         """The vocabulary row of the phrase or of its first piece, and whether it is whole."""

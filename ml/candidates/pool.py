@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ml.candidates import fit
-from ml.candidates.guards import Guards, is_whole_word, names_one_thing
+from ml.candidates.guards import Guards, is_part_of, is_whole_word, only_names_for
 from ml.candidates.masked_lm import MaskedLanguageModel
 from ml.candidates.plain_language import FIXED
 from ml.candidates.target import Target
@@ -17,7 +17,7 @@ LOGGED = "logged"  # wording from a stored list, already inflected
 _VETTED = ("plain_language", "glossary", LOGGED)  # the trigram model does not overrule these
 _FROM_WORDNET, _FROM_THESAURUS, _FROM_SYNONYMS = 25, 10, 25
 _RAREST_ZIPF = 2.3
-_CLEAR_MISFIT = -3.0  # log10: a thousand times less usual between these neighbours than the target
+_CLEAR_MISFIT = -2.2  # log10 of how much rarer it is between these neighbours than by chance
 
 
 @dataclass
@@ -76,7 +76,7 @@ class Pool:
         self._target = target
         self._guards = Guards(target)
         self._governed = fit.governed_preposition(target)
-        self._specific = names_one_thing(target)
+        self._only_names = only_names_for(target)
         self._own_fit = self._trigram_scores(None)[0]
         self._seen: dict[str, Candidate | None] = {}
 
@@ -132,14 +132,13 @@ class Pool:
         target = self._target
         resources, slot = target.resources, target.slot
         words = form.split(" ")
-        if self._specific:
-            relation = target.relations.get(lemma)
-            if not relation or not (relation.synonym or relation.similar or relation.broader):
-                return False
+        if self._only_names is not None and lemma not in self._only_names:
+            return False
         return (
             all(is_whole_word(resources, word) for word in words)
             and resources.words.zipf(form) >= _RAREST_ZIPF
             and slot.phrase not in words
+            and not is_part_of(target, form)
             and target.lemma not in lemma.split(" ")
             and form not in slot.before[-2:] + slot.after[:2]  # "quick and quick"
         )

@@ -1,5 +1,6 @@
 """The slot's grammar: its tag and lemma, from a linear probe on RoBERTa's states."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,6 +20,7 @@ _AUXILIARIES = frozenset(
 )
 _ADVERBS = frozenset("not never also already just now then still often always since".split())
 _FUNCTION_WORD_ZIPF = 4.5
+_VOTERS, _VOTE_WEIGHT = 15, 2.0
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,24 @@ class Tagger:
                 tags.append(tag)
         return tags
 
-    def best_tag(self, state: Floats, among: list[str]) -> str:
-        scores = dict(zip(TAGS, (self._weights @ state + self._bias).tolist(), strict=True))
-        return max(among, key=scores.__getitem__)
+    def _scores(self, state: Floats) -> dict[str, float]:
+        return dict(zip(TAGS, (self._weights @ state + self._bias).tolist(), strict=True))
+
+    def _best_tag(self, state: Floats, among: Sequence[str]) -> str:
+        return max(among, key=self._scores(state).__getitem__)
+
+    def _word_tag(self, slot: Slot, reading: Reading, among: Sequence[str]) -> str:
+        """The words that would fit the slot vote too, which settles most noun-or-verb cases."""
+        if len({POS_OF_TAG[tag] for tag in among}) == 1:
+            return self._best_tag(reading.first_word, among)
+        wordnet, votes = self._resources.wordnet, np.full(4, 1e-9)
+        for words in reading.best_words:
+            for place, word in enumerate(w for w in words[:_VOTERS] if w != slot.phrase):
+                usage = np.array([wordnet.usage(lemmatize(word, pos), pos) for pos in "nvar"])
+                votes += usage / max(usage.sum(), 1) / (2 + place)
+        support = dict(zip("nvar", _VOTE_WEIGHT * np.log(votes / votes.sum() + 0.05), strict=True))
+        scores = self._scores(reading.first_word)
+        return max(among, key=lambda tag: scores[tag] + support[POS_OF_TAG[tag]])
 
     def _tag(self, slot: Slot, reading: Reading) -> str:
         phrase, resources = slot.phrase, self._resources
@@ -76,14 +93,14 @@ class Tagger:
         if " " not in phrase:
             if not tags and resources.words.zipf(phrase) > _FUNCTION_WORD_ZIPF:
                 return ""
-            return self.best_tag(reading.first_word, tags or list(TAGS))
+            return self._word_tag(slot, reading, tags or TAGS)
         if listed := resources.plain_language.phrases.get(phrase):
             tags = [tag for tag in tags if POS_OF_TAG[tag] == listed[1]] or tags
         verbs = [tag for tag in tags if POS_OF_TAG[tag] == "v"]
         others = [tag for tag in tags if tag not in verbs]
-        if verbs and (not others or self.best_tag(reading.first_word, list(TAGS))[0] == "V"):
-            return self.best_tag(reading.first_word, verbs)
-        return self.best_tag(reading.last_word, others) if others else ""
+        if verbs and (not others or self._best_tag(reading.first_word, TAGS)[0] == "V"):
+            return self._best_tag(reading.first_word, verbs)
+        return self._best_tag(reading.last_word, others) if others else ""
 
 
 def _follows_auxiliary(slot: Slot) -> bool:

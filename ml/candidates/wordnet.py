@@ -13,6 +13,7 @@ class Synset(NamedTuple):
     hypernyms: list[int]
     similar: list[int]
     opposites: list[int]
+    about: list[int]  # for "renal", the kidney
     topic: int
     offensive: int
 

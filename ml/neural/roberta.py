@@ -12,6 +12,7 @@ from ml.lexicon.vectors import Floats, unpack_words
 
 MASK = "<mask>"
 _MAX_THREADS = 4
+_BLOCK_ROWS = 128
 
 
 class Roberta:
@@ -22,6 +23,9 @@ class Roberta:
         with np.load(folder / "head.npz") as stored:
             self._head = {name: stored[name] for name in stored}
         self.words = unpack_words(self._head["words"])
+        output = self._head.pop("output")
+        padded = np.pad(output, ((0, -len(output) % _BLOCK_ROWS), (0, 0)))
+        self._blocks = padded.reshape(-1, 1, _BLOCK_ROWS, output.shape[1])
         self.index = {word: row for row, word in enumerate(self.words)}
 
     def pieces(self, text: str) -> list[str]:
@@ -43,5 +47,8 @@ class Roberta:
             hidden.var(1, keepdims=True) + 1e-5
         )
         hidden = (hidden * head["norm"] + head["norm_bias"]).astype(np.float32)
-        logits = (head["output"] @ hidden.T).T + head["output_bias"]
+        # (blocks, n, rows, 1): each block stays in the CPU's cache for all n states.
+        products = self._blocks @ hidden[:, :, None]
+        logits = products.swapaxes(0, 1).reshape(len(states), -1)[:, : len(self.words)]
+        logits = logits + head["output_bias"]
         return np.asarray(log_softmax(logits, axis=1), dtype=np.float32)

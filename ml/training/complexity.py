@@ -66,6 +66,11 @@ def _wordy_queries(resources: Resources, hosts: list[Query]) -> list[Query]:
     return queries
 
 
+def _fit(rows: Floats, shares: Floats) -> Trees:
+    dataset = lightgbm.Dataset(rows, _label(shares))
+    return Trees(lightgbm.train({**_SETTINGS, "verbosity": -1}, dataset, _TREES))
+
+
 def _calibrate(outputs: Floats, shares: Floats) -> tuple[Floats, Floats]:
     """A rising curve from the trees' output to the mean share of readers."""
     bins: dict[int, list[int]] = defaultdict(list)
@@ -84,16 +89,18 @@ def train(job: Job) -> Card:
     queries = _queries(training)
     wordy = _wordy_queries(resources, queries)
     shares = np.array([span.share for span in training] + [_WORDY_SHARE] * len(wordy), np.float32)
-    dataset = lightgbm.Dataset(features.matrix(queries + wordy), _label(shares))
-    trees = Trees(lightgbm.train({**_SETTINGS, "verbosity": -1}, dataset, _TREES))
+    rows = features.matrix(queries + wordy)
+    trees = _fit(rows, shares)
 
     dev = {genre: read_cwi(job.data, genre, "Dev") for genre in GENRES}
-    outputs = {g: trees.predict(features.matrix(_queries(spans))) for g, spans in dev.items()}
+    dev_rows = {genre: features.matrix(_queries(spans)) for genre, spans in dev.items()}
+    outputs = {genre: trees.predict(matrix) for genre, matrix in dev_rows.items()}
     truth = {g: np.array([span.share for span in spans], np.float32) for g, spans in dev.items()}
     all_outputs, all_truth = (np.concatenate(list(part.values())) for part in (outputs, truth))
     cut = max(np.arange(0.2, 0.45, 0.01), key=lambda c: macro_f1(all_truth > 0, all_outputs >= c))
     xs, ys = _calibrate(all_outputs, all_truth)
-    (job.models / "complexity.txt.gz").write_bytes(trees.to_bytes())
+    final = _fit(np.concatenate([rows, *dev_rows.values()]), np.concatenate([shares, all_truth]))
+    (job.models / "complexity.txt.gz").write_bytes(final.to_bytes())
     np.savez_compressed(
         job.models / "complexity.npz",
         directions=directions,
@@ -103,8 +110,9 @@ def train(job: Job) -> Card:
     )
     return Card(
         "Predicts the share of readers who find a span hard. The curve from its output to that "
-        "share, and the cut for the binary label, are set on the dev sets.",
+        "share, and the cut for the binary label, are set on the dev sets, which also give "
+        "the scores below. The trees that ship are then fitted to the train and dev sets together.",
         [credits.CWI, "The plain-language list's phrases, as hard spans; model-labelled"],
-        {**_SETTINGS, "trees": _TREES, "spans": len(shares)},
+        {**_SETTINGS, "trees": _TREES, "spans": len(shares) + len(all_truth)},
         {f"{g} dev macro-F1": macro_f1(truth[g] > 0, outputs[g] >= cut) for g in GENRES},
     )

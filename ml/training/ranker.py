@@ -22,8 +22,8 @@ from ml.training.ranking_data import Labelled, labelled_lists, training_items
 from ml.trees import Trees
 
 _SETTINGS = {
-    "num_iterations": 300,
-    "learning_rate": 0.04,
+    "num_iterations": 250,
+    "learning_rate": 0.05,
     "num_leaves": 24,
     "min_data_in_leaf": 60,
     "feature_fraction": 0.3,
@@ -33,7 +33,12 @@ _SETTINGS = {
 }
 _GAINS = [0, 3, 4, 5, 7]  # being right at all matters more than being the favourite
 _WEIGHTS = {"lexmturk": 1.0, "own": 0.8, "benchls": 0.6, "swords": 0.5, "coinco": 0.4}
+_NO_SUBSTITUTE_WEIGHT = 2.5  # no public set has such items, and real text is full of them
 _FOLDS = 4
+
+
+def _weight(item: Item) -> float:
+    return _WEIGHTS[item.source] if item.votes else _NO_SUBSTITUTE_WEIGHT
 
 
 def fit(lists: list[Labelled]) -> Ranker:
@@ -41,7 +46,7 @@ def fit(lists: list[Labelled]) -> Ranker:
     sizes = [len(entry.votes) for entry in lists]
     features = np.concatenate([entry.shortlist.features for entry in lists])
     votes = np.concatenate([entry.votes for entry in lists])
-    weights = np.repeat([_WEIGHTS[entry.item.source] for entry in lists], sizes).astype(np.float32)
+    weights = np.repeat([_weight(entry.item) for entry in lists], sizes).astype(np.float32)
     order = fit_lambdamart(
         features,
         graded_relevance(votes),

@@ -68,9 +68,10 @@ def train(job: Job) -> Card:
                 antonyms.setdefault(_name(lemma), set()).add(_name(opposite))
         similar = synset.similar_tos() + synset.also_sees() + synset.verb_groups()
         opposites = {a.synset() for lemma in lemmas for a in lemma.antonyms()}
+        about = {p.synset() for lemma in lemmas for p in lemma.pertainyms()}
         links = [
             sorted(ids[s] for s in group if s in ids)
-            for group in (synset.hypernyms(), similar, opposites)
+            for group in (synset.hypernyms(), similar, opposites, about)
         ]
         offensive = any(domain.name() in _SLUR_DOMAINS for domain in synset.usage_domains())
         records.append([[_name(x) for x in lemmas], *links, int(synset.lexname()), int(offensive)])

@@ -1,0 +1,73 @@
+"""The one Python interface that Plainer offers."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+from ml.complexity.highlighter import Highlighter
+from ml.complexity.model import ComplexityModel
+from ml.errors import InvalidInput
+from ml.grades import DEFAULT_GRADE, check_grade
+from ml.neural.prepare import prepare_masked_lm
+from ml.neural.roberta import Roberta
+from ml.paths import BUNDLED, default_cache_dir
+from ml.ranking.adaptation import Adaptation
+from ml.ranking.suggester import Suggester
+from ml.resources import Resources
+from ml.results import Analysis, Complexity, Suggestion
+from ml.text.language import other_languages
+from ml.text.slot import Slot
+
+StrPath = str | os.PathLike[str]
+
+
+class Engine:
+    """Finds hard words and suggests simpler ones. Make one and share it: it is thread-safe.
+
+    The first engine on a machine downloads a base model into `cache_dir`. `models` is a folder
+    that `plainer train --out` wrote, and `ppdb_table` the file that `plainer resources` wrote.
+    `cache_size` is how many spans' candidates are kept for a repeated question.
+    """
+
+    def __init__(
+        self,
+        *,
+        cache_dir: StrPath | None = None,
+        models: StrPath | None = None,
+        ppdb_table: StrPath | None = None,
+        cache_size: int = 256,
+    ) -> None:
+        roberta = Roberta(prepare_masked_lm(Path(cache_dir or default_cache_dir())))
+        resources = Resources(Path(models or BUNDLED), Path(ppdb_table) if ppdb_table else None)
+        resources.load_all()
+        other_languages()
+        self._complexity = ComplexityModel(resources)
+        self._highlighter = Highlighter(resources, self._complexity)
+        # Internal: the service reaches it to apply what it has learned.
+        self.suggester = Suggester(resources, roberta, cache_size)
+
+    def analyze(
+        self,
+        text: str,
+        *,
+        grade: int = DEFAULT_GRADE,
+        format: Literal["text", "markdown"] = "text",
+        protect_quotes: bool = True,
+    ) -> Analysis:
+        """The hard words and phrases for readers of a grade, with sentences and readability."""
+        check_grade(grade)
+        if format not in ("text", "markdown"):
+            raise InvalidInput(f"Format {format!r} is not supported. Use 'text' or 'markdown'.")
+        return self._highlighter.analyze(
+            text, grade=grade, markdown=format == "markdown", protect_quotes=protect_quotes
+        )
+
+    def complexity(self, text: str, start: int, end: int) -> Complexity:
+        """How hard `text[start:end]` is, whether or not `analyze` would protect it."""
+        return self._complexity.judge(Slot.find(text, start, end))
+
+    def suggest(
+        self, text: str, start: int, end: int, *, grade: int = DEFAULT_GRADE
+    ) -> list[Suggestion]:
+        """Up to ten replacements for `text[start:end]`, best first. There may be none."""
+        return self.suggester.suggest(text, start, end, grade, Adaptation()).candidates

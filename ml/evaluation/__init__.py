@@ -1,0 +1,1 @@
+"""Quality figures and speed benchmarks. Serving never imports this package."""

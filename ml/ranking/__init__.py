@@ -1,0 +1,1 @@
+"""Features, LambdaMART and NDCG."""
