@@ -1,0 +1,1 @@
+"""The Plainer service. Its routes and commands are public; its Python modules are internal."""

@@ -1,0 +1,1 @@
+"""Writers, admins and how they identify themselves."""

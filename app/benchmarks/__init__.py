@@ -1,0 +1,1 @@
+"""Measurements that go through the service. Serving never imports this package."""

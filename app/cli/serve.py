@@ -1,0 +1,100 @@
+"""serve, worker and retrain."""
+
+import socket
+import time
+from contextlib import closing, nullcontext
+from typing import Annotated
+
+import typer
+
+from app.errors import Unavailable
+from app.logs import configure_logs
+from app.settings import Settings
+
+cli = typer.Typer()
+_GRACE_SECONDS = 15
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family, backlog=512)
+    except OSError as error:
+        raise Unavailable(
+            f"Cannot listen on {settings.host}:{settings.port} ({error.strerror}). "
+            "Choose another with --host or --port."
+        ) from error
+
+
+@cli.command()
+def serve(
+    host: Annotated[
+        str | None, typer.Option(help="Default 127.0.0.1. Any other needs logins.")
+    ] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="Default 8000.")] = None,
+    worker: Annotated[bool, typer.Option(help="Run the retraining worker too.")] = True,
+) -> None:
+    """Run the editor and the API."""
+    import uvicorn
+
+    from app.accounts import credentials, users
+    from app.factory import create_app
+    from app.jobs.worker import supervised_worker
+    from app.services import Services
+    from ml.neural.prepare import prepare_masked_lm
+
+    settings = Settings()
+    settings.host, settings.port = host or settings.host, settings.port if port is None else port
+    configure_logs(settings.log_level)
+    with closing(Services(settings)) as services:
+        app = create_app(services)
+        prepare_masked_lm(settings.cache_dir)
+        listener = _listen(settings)
+        settings.port = listener.getsockname()[1]
+        typer.echo(f"Plainer is at {settings.base_url}")
+        with services.database.begin() as session:
+            if not users.admins(session):
+                link = f"{settings.base_url}/setup?token={credentials.issue(session, 'setup')}"
+                typer.echo(f"There is no admin yet. This link creates one, once: {link}")
+        config = uvicorn.Config(
+            app, log_config=None, access_log=False, timeout_graceful_shutdown=_GRACE_SECONDS
+        )
+        with supervised_worker() if worker else nullcontext():
+            uvicorn.Server(config).run([listener])
+
+
+@cli.command("worker")
+def work(exit_with_parent: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
+    """Run scheduled and queued jobs, for a server that was started with --no-worker."""
+    from app.jobs import worker
+    from app.services import Services
+
+    if exit_with_parent:
+        worker.exit_with_parent()
+    settings = Settings()
+    configure_logs(settings.log_level)
+    worker.run_worker(Services(settings))
+
+
+@cli.command()
+def retrain() -> None:
+    """Run one iteration now, and wait for it. It needs no server."""
+    from app.database import utcnow
+    from app.jobs import lifecycle
+    from app.jobs.tables import Job
+    from app.learning import iteration
+    from app.learning.tables import WRITERS
+    from app.services import Services
+
+    settings = Settings()
+    configure_logs(settings.log_level)
+    with closing(Services(settings)) as services:
+        job = lifecycle.submit(services.database, iteration.KIND, WRITERS, "command")
+        while job.active_key:
+            lifecycle.sweep(services.database, utcnow())
+            iteration.run(services, job.id)  # returns at once if a worker has it
+            with services.database.begin() as session:
+                job = session.get_one(Job, job.id)
+            time.sleep(0.5 if job.active_key else 0)
+    typer.echo(f"Iteration {job.id}: {job.status}. {job.reason}")
+    raise typer.Exit(2 if job.status == "failed" else 0)

@@ -1,0 +1,97 @@
+"""The connection to SQLite or PostgreSQL, and the migrations that run at start."""
+
+import sqlite3
+from contextlib import AbstractContextManager, nullcontext
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from filelock import FileLock
+from sqlalchemy import URL, MetaData, create_engine, event, make_url, text
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import DeclarativeBase, Session, sessionmaker
+
+from app.errors import Conflict
+from app.paths import MIGRATIONS
+from app.settings import Settings
+
+_MIGRATION_LOCK = 7_524_637  # any number that no other program on the server locks
+_NAMES = {
+    "pk": "pk_%(table_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+}
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(naming_convention=_NAMES)
+
+
+def utcnow() -> datetime:
+    """Every stored time is UTC with no zone, which both databases keep alike."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def upsert(session: Session, table: type[Base]) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that takes ON CONFLICT, so that racing requests need no lock."""
+    is_sqlite = session.get_bind().dialect.name == "sqlite"
+    return sqlite.insert(table) if is_sqlite else postgresql.insert(table)
+
+
+def database_url(settings: Settings) -> URL:
+    if not settings.database_url:
+        return URL.create("sqlite", database=str(settings.data_dir / "plainer.db"))
+    url = make_url(settings.database_url)
+    is_postgres = url.drivername in ("postgres", "postgresql")
+    return url.set(drivername="postgresql+psycopg") if is_postgres else url
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: Any) -> None:
+    for pragma in ("busy_timeout=30000", "foreign_keys=ON", "secure_delete=ON", "synchronous=FULL"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+class Database:
+    def __init__(self, settings: Settings) -> None:
+        settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
+        self.url = database_url(settings)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        # Parameters hold writers' text, which must not reach a log through an error.
+        self.engine = create_engine(
+            self.url, hide_parameters=True, pool_pre_ping=not self.is_sqlite, max_overflow=20
+        )
+        if self.is_sqlite:
+            event.listen(self.engine, "connect", _configure_sqlite)
+        self._sessions = sessionmaker(self.engine, expire_on_commit=False)
+
+    def begin(self) -> AbstractContextManager[Session]:
+        """A transaction that commits when the block ends."""
+        return self._sessions.begin()
+
+    def migrate(self) -> None:
+        """Bring the schema up to date, one process at a time."""
+        config = Config()
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+        lock = (
+            FileLock(f"{Path(self.url.database or '')}.lock") if self.is_sqlite else nullcontext()
+        )
+        with lock, self.engine.begin() as connection:
+            if not self.is_sqlite:
+                connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
+            current = MigrationContext.configure(connection).get_current_revision()
+            if current and current not in known:
+                raise Conflict(
+                    f"The database has format {current}, from a newer Plainer. It was not "
+                    "changed. Upgrade Plainer, or restore a backup made by this release."
+                )
+            if self.is_sqlite:
+                connection.execute(text("PRAGMA journal_mode=WAL"))
+                connection.execute(text("BEGIN IMMEDIATE"))  # sqlite3 opens none for DDL
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")

@@ -1,0 +1,63 @@
+"""Builds the web application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from anyio import to_thread
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from app.accounts import admin_routes as accounts_admin
+from app.accounts import pages as accounts_pages
+from app.accounts import routes as accounts
+from app.accounts.identity import current_admin
+from app.errors import Unavailable
+from app.learning import admin_routes as learning_admin
+from app.learning import pages as learning_pages
+from app.learning import routes as learning
+from app.paths import STATIC
+from app.services import Services
+from app.web import health
+from app.web.error_replies import install_error_replies
+from app.web.guards import BodyLimit, SecurityHeaders
+from app.web.schemas import ErrorReply
+from app.writing import pages as writing_pages
+from app.writing import routes as writing
+
+_OPEN = (health, accounts, accounts_pages, writing, writing_pages, learning, learning_pages)
+_ADMIN = (accounts_admin, learning_admin)
+_SPARE_THREADS = 24
+
+
+def create_app(services: Services) -> FastAPI:
+    if not STATIC.exists():
+        raise Unavailable("The page has not been built. Run `npm ci && npm run build`.")
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        # Each waiting model call holds a thread, and other routes must still find one.
+        threads = services.settings.max_waiting_calls + _SPARE_THREADS
+        to_thread.current_default_thread_limiter().total_tokens = threads
+        services.models.start()
+        yield
+
+    app = FastAPI(
+        title="Plainer",
+        version=version("plainer"),
+        lifespan=lifespan,
+        docs_url=None,  # FastAPI's own documentation pages load from a CDN
+        redoc_url=None,
+        responses={"4XX": {"model": ErrorReply}, 503: {"model": ErrorReply}},
+    )
+    app.state.services = services
+    admin = APIRouter(prefix="/api/v1/admin", tags=["admin"], dependencies=[Depends(current_admin)])
+    for module in _ADMIN:
+        admin.include_router(module.router)
+    for router in (admin, *(module.router for module in _OPEN)):
+        app.include_router(router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    install_error_replies(app)
+    app.add_middleware(BodyLimit, limit=services.settings.max_upload_bytes)
+    app.add_middleware(SecurityHeaders)
+    return app

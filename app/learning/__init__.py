@@ -1,0 +1,1 @@
+"""The log of choices, and what is learned from it."""

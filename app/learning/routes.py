@@ -1,0 +1,79 @@
+"""What a writer sends to the log, and their say over it."""
+
+from typing import Literal
+from uuid import UUID
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel
+from sqlalchemy import update
+
+from app.accounts.identity import Caller
+from app.accounts.tables import User
+from app.learning import exchange, log, privacy
+from app.services import ServicesDep
+from app.web.downloads import json_lines
+from app.web.schemas import Line, RowKey
+
+router = APIRouter(prefix="/api/v1", tags=["learning"])
+
+
+class ChoiceRequest(BaseModel):
+    id: UUID
+    suggestion_id: Line
+    action: Literal["accept", "own", "keep", "undo"]
+    text: Line | None = None
+
+
+class ChoiceReply(BaseModel):
+    stored: bool  # False only when the writer has turned learning off
+
+
+class Preferences(BaseModel):
+    learning: bool
+
+
+class Me(Preferences):
+    name: str
+    role: str
+
+
+@router.post("/suggestions/{list_id}/seen", status_code=204)
+def mark_seen(list_id: RowKey, user: Caller, services: ServicesDep) -> None:
+    if user.learning:
+        with services.database.begin() as session:
+            log.mark_seen(session, user.id, list_id)
+
+
+@router.post("/choices")
+def record_choice(body: ChoiceRequest, user: Caller, services: ServicesDep) -> ChoiceReply:
+    if user.learning:
+        with services.database.begin() as session:
+            log.record_choice(
+                session, user.id, str(body.id), body.suggestion_id, body.action, body.text
+            )
+    return ChoiceReply(stored=user.learning)
+
+
+@router.get("/me")
+def me(user: Caller) -> Me:
+    return Me(name=user.name, role=user.role, learning=user.learning)
+
+
+@router.patch("/me", status_code=204)
+def set_preferences(body: Preferences, user: Caller, services: ServicesDep) -> None:
+    with services.database.begin() as session:
+        session.execute(update(User).filter_by(id=user.id).values(learning=body.learning))
+        if not body.learning:
+            privacy.drop_unused_lists(session, user.id)
+
+
+@router.get("/me/data", response_class=Response)
+def export_own_data(user: Caller, services: ServicesDep) -> Response:
+    """Every list and choice that is stored for the caller, as JSON Lines."""
+    return json_lines(exchange.own_records(services.database, user.id), "plainer-my-data.jsonl")
+
+
+@router.delete("/me/data", status_code=204)
+def delete_own_data(user: Caller, services: ServicesDep) -> None:
+    with services.database.begin() as session:
+        privacy.forget(session, user.id)

@@ -1,0 +1,54 @@
+"""The long-lived parts of a process, made once and handed to routes, jobs and commands."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated
+
+from fastapi import Depends, Request
+
+from app.database import Database
+from app.jobs.queue import JobQueue
+from app.settings import Settings
+from app.writing.scheduler import ModelScheduler
+
+if TYPE_CHECKING:
+    from ml import Engine
+
+
+def load_engine(settings: Settings) -> "Engine":
+    from ml import Engine
+
+    return Engine(
+        cache_dir=settings.cache_dir, models=settings.models_dir, ppdb_table=settings.ppdb_table
+    )
+
+
+class Services:
+    def __init__(self, settings: Settings, engine: "Engine | None" = None) -> None:
+        self.settings = settings
+        self.database = Database(settings)
+        self.database.migrate()
+        self.models = ModelScheduler(
+            lambda: engine or load_engine(settings), settings.max_waiting_calls
+        )
+
+    @cached_property
+    def queue(self) -> JobQueue:
+        return JobQueue(self.database.url, self.settings.data_dir)
+
+    @cached_property
+    def feature_signature(self) -> str:
+        from ml.ranking.ranker import feature_signature
+
+        return feature_signature(self.settings.models_dir)
+
+    def close(self) -> None:
+        self.models.close()
+        self.database.engine.dispose()
+
+
+def _services(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+ServicesDep = Annotated[Services, Depends(_services)]

@@ -1,0 +1,84 @@
+"""Settings, each read from an environment variable that starts with PLAINER_."""
+
+import ipaddress
+import os
+from pathlib import Path
+from typing import Literal
+from urllib.parse import urlsplit
+
+from croniter import croniter
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveInt,
+    SecretStr,
+    field_validator,
+)
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from ml.paths import BUNDLED, default_cache_dir
+
+
+def _default_data_dir() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "plainer"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="PLAINER_", env_ignore_empty=True)
+
+    data_dir: Path = Field(default_factory=_default_data_dir)
+    cache_dir: Path = Field(default_factory=default_cache_dir)
+    models_dir: Path = BUNDLED
+    database_url: str | None = None
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    public_url: str | None = None
+    admin_token: SecretStr | None = None
+    log_level: Literal["debug", "info", "warning", "error"] = "warning"
+
+    max_text_chars: PositiveInt = 200_000
+    max_upload_bytes: PositiveInt = 10_000_000
+    max_waiting_calls: PositiveInt = 48
+
+    retrain_schedule: str = "0 3 * * *"  # cron, in UTC; "off" for none
+    retrain_after_choices: NonNegativeInt = 500  # 0 for never
+    retrain_min_lists: PositiveInt = 40
+    position_bias: NonNegativeFloat = 0.25
+
+    @field_validator("public_url")
+    @classmethod
+    def _check_url(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.netloc or parts.path.strip("/"):
+            raise ValueError("give an address with no path, such as https://plainer.example.org")
+        return f"{parts.scheme}://{parts.netloc}".lower()
+
+    @field_validator("retrain_schedule")
+    @classmethod
+    def _check_schedule(cls, schedule: str) -> str:
+        if schedule != "off" and not croniter.is_valid(schedule):
+            raise ValueError('give a cron line such as "0 3 * * *", or "off"')
+        return schedule
+
+    @property
+    def login_required(self) -> bool:
+        return bool(self.public_url) or not is_loopback(self.host)
+
+    @property
+    def base_url(self) -> str:
+        host = "localhost" if self.host in ("0.0.0.0", "::") else self.host
+        return self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+    @property
+    def ppdb_table(self) -> Path:
+        return self.data_dir / "ppdb.sqlite"

@@ -1,0 +1,15 @@
+"""Every feature's tables, for migrations and backups."""
+
+from app.accounts import tables as accounts
+from app.database import Base
+from app.jobs import tables as jobs
+from app.learning import tables as learning
+
+__all__ = ["accounts", "is_ours", "jobs", "learning", "metadata"]
+
+metadata = Base.metadata
+
+
+def is_ours(name: str | None, kind: str, _: object) -> bool:
+    """Huey makes and owns its tables, so Alembic leaves them alone."""
+    return not (kind == "table" and name and name.startswith("huey_"))

@@ -1,0 +1,29 @@
+"""Field types that several features' requests share."""
+
+from typing import Annotated
+
+from fastapi import Path
+from pydantic import AfterValidator, BaseModel, Field
+
+from ml.grades import HIGHEST_GRADE, LOWEST_GRADE
+
+
+def storable(text: str) -> str:
+    """PostgreSQL refuses NUL, and nothing stores half a surrogate pair. Offsets are kept."""
+    return text.replace("\0", " ").encode("utf-8", "replace").decode()
+
+
+Text = Annotated[str, AfterValidator(storable)]
+Line = Annotated[str, Field(max_length=200), AfterValidator(storable)]
+Grade = Annotated[int, Field(ge=LOWEST_GRADE, le=HIGHEST_GRADE)]
+RowId = Annotated[int, Path(ge=0, lt=2**31)]
+RowKey = Annotated[str, Path(pattern=r"^[\w-]{1,64}$")]
+
+
+class ErrorDetail(BaseModel):
+    code: str
+    message: str
+
+
+class ErrorReply(BaseModel):
+    error: ErrorDetail

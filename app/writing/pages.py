@@ -1,0 +1,12 @@
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+
+from app.accounts.identity import Caller
+from app.web.pages import render
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+def editor(request: Request, user: Caller) -> HTMLResponse:
+    return render(request, "editor.html", user)

@@ -1,0 +1,55 @@
+from typing import Literal
+
+from pydantic import BaseModel
+
+from app.web.schemas import Grade, Text
+from app.writing.offsets import Unit
+from ml.grades import DEFAULT_GRADE
+from ml.results import Edit, Highlight, Notice
+from ml.text.readability import Readability
+
+
+class TextRequest(BaseModel):
+    text: Text
+    offsets: Unit = "codepoints"
+
+
+class AnalyzeRequest(TextRequest):
+    grade: Grade = DEFAULT_GRADE
+    format: Literal["text", "markdown"] = "text"
+    protect_quotes: bool = True
+
+
+class SpanRequest(TextRequest):
+    start: int
+    end: int
+
+
+class SuggestRequest(SpanRequest):
+    grade: Grade = DEFAULT_GRADE
+    prefetch: bool = False
+
+
+class Sentence(BaseModel):
+    start: int
+    end: int
+
+
+class AnalyzeReply(BaseModel):
+    highlights: list[Highlight]
+    sentences: list[Sentence]
+    readability: Readability
+    warnings: list[Notice]
+
+
+class Candidate(BaseModel):
+    text: str
+    score: float
+    sources: list[str]
+    edit: Edit
+
+
+class SuggestReply(BaseModel):
+    id: str
+    model: str
+    candidates: list[Candidate]

@@ -1,0 +1,53 @@
+/** The text in this browser, with the original that "Reload" and "Show original" go back to. */
+import type { Node } from "prosemirror-model";
+import type { Transaction } from "prosemirror-state";
+import { byId, Timer } from "../lib/dom";
+import { Stored } from "../lib/storage";
+import type { Editor } from "./editor";
+import { schema } from "./schema";
+
+const SAVE_MS = 400;
+
+export class Draft {
+  doc: Node;
+  /** Null while a text that began empty is being typed. The first choice then sets it. */
+  original: Node | null;
+  private readonly stored: Stored<{ doc: unknown; original: unknown }>;
+  private dirty = false;
+  private readonly timer = new Timer(() => this.save());
+
+  constructor(key: string, fallback: Node) {
+    this.stored = new Stored(key);
+    const saved = this.stored.read();
+    this.doc = saved ? schema.nodeFromJSON(saved.doc) : fallback;
+    this.original = saved ? (saved.original ? schema.nodeFromJSON(saved.original) : null) : fallback;
+    window.addEventListener("pagehide", () => this.save());
+  }
+
+  follow(editor: Editor): void {
+    editor.onEdit((transaction) => {
+      this.doc = transaction.doc;
+      this.updateOriginal(transaction);
+      this.dirty = true;
+      this.timer.ensure(SAVE_MS);
+    });
+  }
+
+  private updateOriginal(transaction: Transaction): void {
+    const { before, doc } = transaction;
+    let replacedAll = false;
+    transaction.mapping.maps[0]?.forEach((from, to) => {
+      replacedAll = !before.textBetween(0, from) && !before.textBetween(to, before.content.size);
+    });
+    if (replacedAll && transaction.getMeta("paste")) this.original = doc;
+    else if (transaction.getMeta("choice")) this.original ??= before;
+    else if (replacedAll && doc.content.size < 4) this.original = null;
+  }
+
+  save(): void {
+    if (!this.dirty) return;
+    this.dirty = false;
+    const kept = this.stored.write({ doc: this.doc.toJSON(), original: this.original?.toJSON() });
+    byId("save-state").textContent = kept ? "Saved in this browser" : "Not saved: this browser's storage is full or off";
+  }
+}
