@@ -45,7 +45,7 @@ def upsert(session: Session, table: type[Base]) -> sqlite.Insert | postgresql.In
 
 def database_url(settings: Settings) -> URL:
     if not settings.database_url:
-        return URL.create("sqlite", database=str(settings.data_dir / "plainer.db"))
+        return URL.create("sqlite", database=str(settings.sqlite_file))
     url = make_url(settings.database_url)
     is_postgres = url.drivername in ("postgres", "postgresql")
     return url.set(drivername="postgresql+psycopg") if is_postgres else url

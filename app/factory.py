@@ -12,11 +12,17 @@ from app.accounts import admin_routes as accounts_admin
 from app.accounts import pages as accounts_pages
 from app.accounts import routes as accounts
 from app.accounts.identity import current_admin
+from app.documents import pages as documents_pages
+from app.documents import routes as documents
 from app.errors import Unavailable
+from app.glossary import pages as glossary_pages
+from app.glossary import routes as glossary
+from app.languagetool import routes as languagetool
 from app.learning import admin_routes as learning_admin
 from app.learning import pages as learning_pages
 from app.learning import routes as learning
 from app.paths import STATIC
+from app.privacy import routes as privacy
 from app.services import Services
 from app.web import health
 from app.web.error_replies import install_error_replies
@@ -25,8 +31,9 @@ from app.web.schemas import ErrorReply
 from app.writing import pages as writing_pages
 from app.writing import routes as writing
 
-_OPEN = (health, accounts, accounts_pages, writing, writing_pages, learning, learning_pages)
-_ADMIN = (accounts_admin, learning_admin)
+_API = (health, accounts, writing, learning, privacy, documents, glossary, languagetool)
+_PAGES = (accounts_pages, writing_pages, learning_pages, documents_pages, glossary_pages)
+_ADMIN = (accounts_admin.router, learning_admin.router, glossary.team_router)
 _SPARE_THREADS = 24
 
 
@@ -52,12 +59,13 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     admin = APIRouter(prefix="/api/v1/admin", tags=["admin"], dependencies=[Depends(current_admin)])
-    for module in _ADMIN:
-        admin.include_router(module.router)
-    for router in (admin, *(module.router for module in _OPEN)):
+    for router in _ADMIN:
+        admin.include_router(router)
+    for router in (admin, *(module.router for module in (*_API, *_PAGES))):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))
     install_error_replies(app)
     app.add_middleware(BodyLimit, limit=services.settings.max_upload_bytes)
+    app.add_middleware(languagetool.ExtensionCors)
     app.add_middleware(SecurityHeaders)
     return app

@@ -17,6 +17,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from ml.grades import DEFAULT_GRADE, HIGHEST_GRADE, LOWEST_GRADE
 from ml.paths import BUNDLED, default_cache_dir
 
 
@@ -46,7 +47,11 @@ class Settings(BaseSettings):
 
     max_text_chars: PositiveInt = 200_000
     max_upload_bytes: PositiveInt = 10_000_000
+    max_unpacked_bytes: PositiveInt = 100_000_000
+    max_document_chars: PositiveInt = 1_000_000
     max_waiting_calls: PositiveInt = 48
+
+    languagetool_grade: int = Field(DEFAULT_GRADE, ge=LOWEST_GRADE, le=HIGHEST_GRADE)
 
     retrain_schedule: str = "0 3 * * *"  # cron, in UTC; "off" for none
     retrain_after_choices: NonNegativeInt = 500  # 0 for never
@@ -78,6 +83,10 @@ class Settings(BaseSettings):
     def base_url(self) -> str:
         host = "localhost" if self.host in ("0.0.0.0", "::") else self.host
         return self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+    @property
+    def sqlite_file(self) -> Path:
+        return self.data_dir / "plainer.db"
 
     @property
     def ppdb_table(self) -> Path:

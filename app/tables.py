@@ -2,10 +2,12 @@
 
 from app.accounts import tables as accounts
 from app.database import Base
+from app.documents import tables as documents
+from app.glossary import tables as glossary
 from app.jobs import tables as jobs
 from app.learning import tables as learning
 
-__all__ = ["accounts", "is_ours", "jobs", "learning", "metadata"]
+__all__ = ["accounts", "documents", "glossary", "is_ours", "jobs", "learning", "metadata"]
 
 metadata = Base.metadata
 

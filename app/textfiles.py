@@ -14,7 +14,6 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class Decoded(NamedTuple):
@@ -37,8 +36,3 @@ def decode(content: bytes) -> Decoded:
         if "\0" not in text:
             return Decoded(text, attempt, bom)
     raise InvalidInput("This is not a text file, or it is cut off. Save it again as UTF-8 text.")
-
-
-def defuse(cell: str) -> str:
-    """Keep a spreadsheet from running a cell as a formula."""
-    return f"'{cell}" if cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell

@@ -42,8 +42,8 @@ class Engine:
         resources.load_all()
         other_languages()
         self._complexity = ComplexityModel(resources)
-        self._highlighter = Highlighter(resources, self._complexity)
-        # Internal: the service reaches it to apply what it has learned.
+        # Internal: the service reaches these to apply glossaries and what it has learned.
+        self.highlighter = Highlighter(resources, self._complexity)
         self.suggester = Suggester(resources, roberta, cache_size)
 
     def analyze(
@@ -58,7 +58,7 @@ class Engine:
         check_grade(grade)
         if format not in ("text", "markdown"):
             raise InvalidInput(f"Format {format!r} is not supported. Use 'text' or 'markdown'.")
-        return self._highlighter.analyze(
+        return self.highlighter.analyze(
             text, grade=grade, markdown=format == "markdown", protect_quotes=protect_quotes
         )
 

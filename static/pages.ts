@@ -35,7 +35,8 @@ async function show(title: string, reply: Record<string, unknown>): Promise<void
 
 async function submit(form: HTMLFormElement): Promise<void> {
   const { call = "", confirm, next } = form.dataset;
-  const [method = "", path = ""] = call.split(" ");
+  const file = form.querySelector<HTMLInputElement>("[type=file]")?.files?.[0];
+  const [method = "", path = ""] = call.replace("{file}", encodeURIComponent(file?.name ?? "")).split(" ");
   const button = form.querySelector("button");
   if (confirm && !(await confirmed(confirm, button?.textContent ?? "Go on"))) return;
   form.querySelector(".error")?.remove();
@@ -66,4 +67,5 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   void submit(event.target);
 });
+document.querySelector("[data-print]")?.addEventListener("click", () => window.print());
 document.querySelectorAll<HTMLProgressElement>("progress[data-job]").forEach(follow);

@@ -1,6 +1,8 @@
-/** The writer's page. */
+/** The writer's page: a draft in this browser, or a document saved on the server. */
 import { Draft } from "./editor/draft";
 import { Editor } from "./editor/editor";
+import { connectExports, connectOpen, connectSave } from "./editor/files";
+import { SavedDocument } from "./editor/saved-document";
 import { docFromText } from "./editor/text";
 import { connectToolbar, onClick, replaceText } from "./editor/toolbar";
 import type { Options } from "./editor/types";
@@ -13,43 +15,68 @@ const keyPrefix = `plainer:${document.body.dataset.user}`;
 const learning = byId<HTMLInputElement>("learning");
 const grade = byId<HTMLSelectElement>("grade");
 const quotes = byId<HTMLInputElement>("quotes");
-
 const storedOptions = new Stored<Options>(`${keyPrefix}:options`);
 const options = storedOptions.read() ?? { grade: Number(grade.value), protectQuotes: quotes.checked };
-const draft = new Draft(`${keyPrefix}:draft`, docFromText(byId("sample").textContent ?? ""));
-const editor = new Editor({
-  api,
-  doc: draft.doc,
-  options,
-  outboxKey: `${keyPrefix}:outbox`,
-  isLearning: () => learning.checked,
-});
-draft.follow(editor);
-connectToolbar(editor, () => draft.original ?? draft.doc);
 
-grade.value = String(options.grade);
-quotes.checked = options.protectQuotes;
-for (const control of [grade, quotes]) {
-  control.addEventListener("change", () => {
-    Object.assign(options, { grade: Number(grade.value), protectQuotes: quotes.checked });
-    storedOptions.write(options);
-    editor.analyzer.restart();
+function showTrouble(error: unknown): void {
+  byId("request-trouble").textContent = messageOf(error);
+}
+
+function connectOptions(editor: Editor): void {
+  grade.value = String(options.grade);
+  quotes.checked = options.protectQuotes;
+  for (const control of [grade, quotes]) {
+    control.addEventListener("change", () => {
+      Object.assign(options, { grade: Number(grade.value), protectQuotes: quotes.checked });
+      storedOptions.write(options);
+      editor.analyzer.restart();
+    });
+  }
+  learning.addEventListener("change", async () => {
+    try {
+      await api.call("PATCH", "/me", { learning: learning.checked });
+      announce(learning.checked ? "Learning is on." : "Learning is off. Your sentences are not stored.");
+    } catch (error) {
+      learning.checked = !learning.checked;
+      showTrouble(error);
+    }
   });
 }
 
-learning.addEventListener("change", async () => {
-  try {
-    await api.call("PATCH", "/me", { learning: learning.checked });
-    announce(learning.checked ? "Learning is on." : "Learning is off. None of your text is stored.");
-  } catch (error) {
-    learning.checked = !learning.checked;
-    byId("trouble").textContent = messageOf(error);
-  }
-});
+function startEditor(text: Draft | SavedDocument): Editor {
+  const outboxKey = `${keyPrefix}:outbox`;
+  const editor = new Editor({ api, doc: text.doc, options, outboxKey, isLearning: () => learning.checked });
+  text.follow(editor);
+  connectToolbar(editor, () => text.original ?? text.doc);
+  connectOptions(editor);
+  connectOpen(api);
+  onClick("always-keep", async () => {
+    const term = byId("popover-word").textContent;
+    editor.chooser.keep();
+    await api.call("POST", "/glossary", { term, action: "keep" }).catch(showTrouble);
+    editor.analyzer.restart();
+  });
+  return editor;
+}
 
-onClick("new", async () => {
-  if (!(await confirmed("Clear the page for a new text? Undo brings this one back.", "Clear"))) return;
-  replaceText(editor, docFromText(""));
-  draft.original = null;
-  editor.view.focus();
-});
+function startDraft(): void {
+  const draft = new Draft(`${keyPrefix}:draft`, docFromText(byId("sample").textContent ?? ""));
+  const editor = startEditor(draft);
+  connectSave(api, draft);
+  onClick("new", async () => {
+    if (!(await confirmed("Clear the page for a new text? Undo brings this one back.", "Clear"))) return;
+    replaceText(editor, docFromText(""));
+    draft.original = null;
+    editor.view.focus();
+  });
+}
+
+async function startDocument(id: string): Promise<void> {
+  const saved = await SavedDocument.load(api, id, keyPrefix);
+  startEditor(saved);
+  connectExports(api, id, saved, options);
+}
+
+const documentId = document.getElementById("document")?.dataset.id;
+if (documentId) startDocument(documentId).catch(showTrouble);
+else startDraft();

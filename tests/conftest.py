@@ -8,7 +8,8 @@ from contextlib import closing
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from app.benchmarks.sandbox import local_client
+from app.benchmarks.sandbox import listening, local_client
+from app.factory import create_app
 from app.services import Services
 from app.settings import Settings
 from ml import Engine
@@ -68,3 +69,9 @@ def admin(client):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+@pytest.fixture
+def url(services, settings):
+    with listening(create_app(services)) as settings.port:
+        yield settings.base_url

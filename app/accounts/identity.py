@@ -45,6 +45,11 @@ def is_local(request: Request, settings: Settings) -> bool:
     return True
 
 
+def bearer_token(request: Request) -> str | None:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
 def token_owner(services: Services, token: str) -> User:
     admin_token = services.settings.admin_token
     with services.database.begin() as session:
@@ -60,9 +65,8 @@ def _same(given: str, expected: str) -> bool:
 
 
 def current_user(request: Request, services: ServicesDep) -> User:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    if scheme.lower() == "bearer":
-        return token_owner(services, token.strip())
+    if (token := bearer_token(request)) is not None:
+        return token_owner(services, token)
     check_origin(request, services.settings)
     with services.database.begin() as session:
         secret = request.cookies.get(SESSION_COOKIE)

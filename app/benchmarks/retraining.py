@@ -48,12 +48,13 @@ def fill_log(services: Services, choices: int, choose: Chooser = _mostly_well) -
                 block = blocks[number % len(blocks)]
                 position = choose(goods[number % len(blocks)], chance)
                 key, candidates = str(number), [f"word{n}" for n in range(len(block))]
+                noisy = block * chance.normal(1, 0.05, block.shape)
                 rows.append({
                     "id": key, "list_id": key, "item": key, "number": number, "scope": "",
                     "user_id": writers[number % _WRITERS], "sentence": f"Sentence {number}.",
                     "start": 0, "end": 8, "lemma": f"target{number % 3000}", "pos": "n", "grade": 6,
                     "model": "shipped", "candidates": candidates, "seen": True, "action": "accept",
-                    "evidence": (block * chance.normal(1, 0.05, block.shape)).astype("<f2").tobytes(),
+                    "evidence": noisy.astype("<f2").tobytes(),
                     "signature": services.feature_signature, "position": position,
                     "text": candidates[position], "wording": candidates[position],
                 })  # fmt: skip
@@ -68,11 +69,12 @@ def _retrain_in_child(services: Services) -> tuple[str, float, float]:
         "PLAINER_DATABASE_URL": "",
     }
     # The child reports its own peak: the kernel's count for it would include this process's.
-    script = (
-        "import atexit, re; from app.cli import main;"
-        "atexit.register(lambda: print(re.search(r'VmHWM:\\s*(\\d+)', open('/proc/self/status').read())[1]));"
-        "main()"
-    )
+    script = """
+import atexit, re, pathlib, app.cli
+status = pathlib.Path("/proc/self/status")
+atexit.register(lambda: print(re.search(r"VmHWM:\\s*(\\d+)", status.read_text())[1]))
+app.cli.main()
+"""
     output: list[str] = []
     command = [sys.executable, "-P", "-c", script, "retrain"]
     took = seconds(

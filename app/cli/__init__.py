@@ -7,7 +7,7 @@ import typer
 from pydantic import ValidationError
 from sqlalchemy.exc import OperationalError
 
-from app.cli import evaluate, models, serve, users
+from app.cli import check, evaluate, models, serve, users
 from ml.errors import PlainerError
 
 cli = typer.Typer(
@@ -16,7 +16,7 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (serve.cli, models.cli, evaluate.cli):
+for group in (serve.cli, check.cli, models.cli, evaluate.cli):
     cli.add_typer(group)
 cli.add_typer(users.cli, name="users")
 
@@ -26,7 +26,8 @@ def _describe(error: Exception) -> str:
         first = error.errors()[0]
         return f"PLAINER_{str(first['loc'][0]).upper()}: {first['msg']}."
     if isinstance(error, OperationalError):
-        return f"Cannot use the database: {error.orig}. Check PLAINER_DATABASE_URL and PLAINER_DATA_DIR."
+        remedy = "Check PLAINER_DATABASE_URL and PLAINER_DATA_DIR."
+        return f"Cannot use the database: {error.orig}. {remedy}"
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
     return str(error)

@@ -14,7 +14,8 @@ from sqlalchemy.orm import Session
 from app.accounts import users
 from app.learning import iteration, log
 from app.learning.tables import WRITERS, ShownList, Vote
-from app.textfiles import decode, defuse
+from app.spreadsheets import defuse
+from app.textfiles import decode
 from ml.errors import InvalidInput
 from ml.grades import DEFAULT_GRADE
 

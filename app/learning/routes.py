@@ -3,15 +3,14 @@
 from typing import Literal
 from uuid import UUID
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from pydantic import BaseModel
 from sqlalchemy import update
 
 from app.accounts.identity import Caller
 from app.accounts.tables import User
-from app.learning import exchange, log, privacy
+from app.learning import forgetting, log
 from app.services import ServicesDep
-from app.web.downloads import json_lines
 from app.web.schemas import Line, RowKey
 
 router = APIRouter(prefix="/api/v1", tags=["learning"])
@@ -64,16 +63,4 @@ def set_preferences(body: Preferences, user: Caller, services: ServicesDep) -> N
     with services.database.begin() as session:
         session.execute(update(User).filter_by(id=user.id).values(learning=body.learning))
         if not body.learning:
-            privacy.drop_unused_lists(session, user.id)
-
-
-@router.get("/me/data", response_class=Response)
-def export_own_data(user: Caller, services: ServicesDep) -> Response:
-    """Every list and choice that is stored for the caller, as JSON Lines."""
-    return json_lines(exchange.own_records(services.database, user.id), "plainer-my-data.jsonl")
-
-
-@router.delete("/me/data", status_code=204)
-def delete_own_data(user: Caller, services: ServicesDep) -> None:
-    with services.database.begin() as session:
-        privacy.forget(session, user.id)
+            forgetting.drop_unused_lists(session, user.id)

@@ -7,6 +7,8 @@ from app.errors import TooLarge
 
 CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    # Pasted HTML marks its emphasis in style attributes, which the page must be able to read.
+    "style-src-attr 'unsafe-inline'; "
     "connect-src 'self'; base-uri 'none'; form-action {forms}; frame-ancestors {frames}"
 )
 _HEADERS = {

@@ -23,6 +23,3 @@ class Offsets:
         if self.outward(index) != offset:
             raise InvalidSpan(f"Offset {offset} is in the middle of a character. Move it by one.")
         return index
-
-    def span(self, start: int, end: int) -> dict[str, int]:
-        return {"start": self.outward(start), "end": self.outward(end)}

@@ -9,4 +9,4 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/")
 def editor(request: Request, user: Caller) -> HTMLResponse:
-    return render(request, "editor.html", user)
+    return render(request, "editor.html", user, document=None)

@@ -1,10 +1,10 @@
 from fastapi import APIRouter
 
 from app.accounts.identity import Caller
-from app.learning import log, rankers
-from app.learning.preferences import preferences_of
+from app.learning import log
 from app.services import ServicesDep
 from app.writing import service
+from app.writing.adviser import Adviser
 from app.writing.scheduler import Priority
 from app.writing.schemas import (
     AnalyzeReply,
@@ -13,22 +13,28 @@ from app.writing.schemas import (
     SuggestReply,
     SuggestRequest,
 )
-from ml.ranking.adaptation import Adaptation
 from ml.results import Complexity
 
 router = APIRouter(prefix="/api/v1", tags=["writing"])
 
 
 @router.post("/analyze")
-def analyze(body: AnalyzeRequest, _: Caller, services: ServicesDep) -> AnalyzeReply:
+def analyze(body: AnalyzeRequest, user: Caller, services: ServicesDep) -> AnalyzeReply:
     """The hard words and phrases, with sentences, readability and warnings."""
-    return service.analyze(services, body)
+    offsets = service.checked_offsets(services.settings, body)
+    analysis = Adviser.of(services, user).analyze(
+        body.text,
+        body.grade,
+        markdown=body.format == "markdown",
+        protect_quotes=body.protect_quotes,
+    )
+    return service.analyze_reply(analysis, offsets)
 
 
 @router.post("/complexity")
 def complexity(body: SpanRequest, _: Caller, services: ServicesDep) -> Complexity:
     """How hard one span is."""
-    offsets = service.checked_offsets(services, body)
+    offsets = service.checked_offsets(services.settings, body)
     start, end = offsets.inward(body.start), offsets.inward(body.end)
     return services.models.call(Priority.ANALYZE, lambda e: e.complexity(body.text, start, end))
 
@@ -36,13 +42,15 @@ def complexity(body: SpanRequest, _: Caller, services: ServicesDep) -> Complexit
 @router.post("/suggest")
 def suggest(body: SuggestRequest, user: Caller, services: ServicesDep) -> SuggestReply:
     """Up to ten replacements for a span, best first."""
-    with services.database.begin() as session:
-        live = rankers.serving(session, services.feature_signature)
-    adaptation = Adaptation(live.ranker, preferences_of(services.database, user))
-    found = service.suggest(services, body, adaptation)
-    shown = log.new_list(
-        user.id, body.text, body.grade, found, live.name, services.feature_signature
+    offsets = service.checked_offsets(services.settings, body)
+    start, end = offsets.inward(body.start), offsets.inward(body.end)
+    adviser, priority = (
+        Adviser.of(services, user),
+        Priority.PREFETCH if body.prefetch else Priority.CLICK,
     )
+    found, ruling = adviser.suggest(body.text, start, end, body.grade, priority)
+    model = adviser.live.name
+    shown = log.new_list(user.id, body.text, body.grade, found, model, services.feature_signature)
     with services.database.begin() as session:
         log.record_list(session, shown)
-    return service.suggest_reply(body, found, shown.id, live.name)
+    return service.suggest_reply(shown.id, model, found, ruling, offsets)

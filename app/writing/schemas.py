@@ -49,7 +49,13 @@ class Candidate(BaseModel):
     edit: Edit
 
 
+class Explanation(BaseModel):
+    text: str
+    edit: Edit  # puts it after the term, in brackets
+
+
 class SuggestReply(BaseModel):
     id: str
     model: str
     candidates: list[Candidate]
+    explanation: Explanation | None

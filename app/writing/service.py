@@ -1,77 +1,57 @@
-"""Analysis and suggestions as callers get them: limits checked, offsets in their units."""
+"""Between the API's terms and the engine's: limits, and offsets in the caller's units."""
 
 from dataclasses import replace
 
 from app.errors import TooLarge
-from app.services import Services
+from app.settings import Settings
 from app.writing.offsets import Offsets
-from app.writing.scheduler import Priority
 from app.writing.schemas import (
     AnalyzeReply,
-    AnalyzeRequest,
     Candidate,
+    Explanation,
     Sentence,
     SuggestReply,
-    SuggestRequest,
     TextRequest,
 )
-from ml.ranking.adaptation import Adaptation
-from ml.results import Suggestions
+from ml.glossary import Ruling
+from ml.results import Analysis, Edit, Suggestions
 
 
-def checked_offsets(services: Services, body: TextRequest) -> Offsets:
-    limit = services.settings.max_text_chars
-    if len(body.text) > limit:
+def check_length(settings: Settings, text: str) -> None:
+    if len(text) > settings.max_text_chars:
         raise TooLarge(
-            f"The text has {len(body.text):,} characters, and the limit is {limit:,}. "
-            "Send it in parts, or raise PLAINER_MAX_TEXT_CHARS."
+            f"The text has {len(text):,} characters, and the limit is "
+            f"{settings.max_text_chars:,}. Send it in parts, or raise PLAINER_MAX_TEXT_CHARS."
         )
+
+
+def checked_offsets(settings: Settings, body: TextRequest) -> Offsets:
+    check_length(settings, body.text)
     return Offsets(body.text, body.offsets)
 
 
-def analyze(services: Services, body: AnalyzeRequest) -> AnalyzeReply:
-    offsets = checked_offsets(services, body)
-    analysis = services.models.call(
-        Priority.ANALYZE,
-        lambda engine: engine.analyze(
-            body.text, grade=body.grade, format=body.format, protect_quotes=body.protect_quotes
-        ),
-    )
+def analyze_reply(analysis: Analysis, offsets: Offsets) -> AnalyzeReply:
+    out = offsets.outward
     return AnalyzeReply(
-        highlights=[
-            replace(h, start=offsets.outward(h.start), end=offsets.outward(h.end))
-            for h in analysis.highlights
-        ],
-        sentences=[Sentence(**offsets.span(*sentence)) for sentence in analysis.sentences],
+        highlights=[replace(h, start=out(h.start), end=out(h.end)) for h in analysis.highlights],
+        sentences=[Sentence(start=out(start), end=out(end)) for start, end in analysis.sentences],
         readability=analysis.readability,
         warnings=analysis.warnings,
     )
 
 
-def suggest(services: Services, body: SuggestRequest, adaptation: Adaptation) -> Suggestions:
-    offsets = checked_offsets(services, body)
-    start, end = offsets.inward(body.start), offsets.inward(body.end)
-    return services.models.call(
-        Priority.PREFETCH if body.prefetch else Priority.CLICK,
-        lambda engine: engine.suggester.suggest(body.text, start, end, body.grade, adaptation),
-    )
-
-
 def suggest_reply(
-    body: SuggestRequest, found: Suggestions, list_id: str, model: str
+    list_id: str, model: str, found: Suggestions, ruling: Ruling, offsets: Offsets
 ) -> SuggestReply:
-    offsets = Offsets(body.text, body.offsets)
+    def moved(edit: Edit) -> Edit:
+        return Edit(offsets.outward(edit.start), offsets.outward(edit.end), edit.text)
+
     candidates = [
-        Candidate(
-            text=candidate.text,
-            score=candidate.score,
-            sources=list(candidate.sources),
-            edit=replace(
-                candidate.edit,
-                start=offsets.outward(candidate.edit.start),
-                end=offsets.outward(candidate.edit.end),
-            ),
-        )
-        for candidate in found.candidates
+        Candidate(text=c.text, score=c.score, sources=list(c.sources), edit=moved(c.edit))
+        for c in found.candidates
     ]
-    return SuggestReply(id=list_id, model=model, candidates=candidates)
+    explanation = None
+    if text := ruling.explanation:
+        insertion = Edit(ruling.term_end, ruling.term_end, f" ({text})")
+        explanation = Explanation(text=text, edit=moved(insertion))
+    return SuggestReply(id=list_id, model=model, candidates=candidates, explanation=explanation)

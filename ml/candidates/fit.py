@@ -129,9 +129,9 @@ def _mend_article(slot: Slot, edit: Edit) -> Edit:
         return edit
     article, gap = match.groups()
     shouting = edit.text.isupper() and article.isupper()
-    if article == "A" and not shouting and sum(word.isalpha() for word in slot.before) > 1:
-        if slot.before[-2].isalpha():
-            return edit  # a letter, as in "vitamin A"
+    follows_a_word = slot.before[-2:-1] and slot.before[-2].isalpha()
+    if article == "A" and not shouting and follows_a_word:
+        return edit  # a letter, as in "vitamin A"
     opens_with_own = edit.text.lower().split(" ")[0] in ("a", "an", "the")
     if opens_with_own:
         return Edit(match.start(), edit.end, gap.lstrip() + match_case(article, edit.text))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ml.candidates import fit
-from ml.candidates.guards import Guards, is_part_of, is_whole_word, only_names_for
+from ml.candidates.guards import Guards, is_insult, is_part_of, is_whole_word, only_names_for
 from ml.candidates.masked_lm import MaskedLanguageModel
 from ml.candidates.plain_language import FIXED
 from ml.candidates.target import Target
@@ -13,8 +13,9 @@ from ml.text.inflection import head_index, lemmas_by_pos, lemmatize
 from ml.text.tokens import token_texts
 
 SOURCES = ("plain_language", "wordnet", "ppdb", "phrase2vec", "thesaurus", "synonyms", "masked_lm")
+GLOSSARY = "glossary"
 LOGGED = "logged"  # wording from a stored list, already inflected
-_VETTED = ("plain_language", "glossary", LOGGED)  # the trigram model does not overrule these
+_VETTED = ("plain_language", GLOSSARY, LOGGED)  # the trigram model does not overrule these
 _FROM_WORDNET, _FROM_THESAURUS, _FROM_SYNONYMS = 25, 10, 25
 _RAREST_ZIPF = 2.3
 _CLEAR_MISFIT = -2.2  # log10 of how much rarer it is between these neighbours than by chance
@@ -64,7 +65,7 @@ def propose(target: Target, masked_lm: MaskedLanguageModel) -> dict[str, list[st
     }
 
 
-def _is_curated(source: str) -> bool:
+def is_curated(source: str) -> bool:
     """Whether its words were chosen one by one, and not found by a model."""
     return source == "plain_language" or source not in SOURCES
 
@@ -102,14 +103,14 @@ class Pool:
             return lemmatize(word, pos), word
         if pos == "a" and word.endswith(("ed", "ing")):  # a participle serves as an adjective
             return (word, word) if target.tag == "JJ" else None
-        lemma = word if _is_curated(source) or source == "wordnet" else lemmatize(word, pos)
+        lemma = word if is_curated(source) or source == "wordnet" else lemmatize(word, pos)
         head = lemma.split(" ")[head_index(lemma.split(" "), pos)]
         if (
-            _is_curated(source)
+            is_curated(source)
             or target.resources.wordnet.has(lemma, pos)
             or pos in lemmas_by_pos(head)
         ):
-            form = fit.inflect(target, lemma)
+            form = fit.inflect(target, lemma) or (lemma if source not in SOURCES else None)
             return (lemma, form) if form else None
         # In these slots another part of speech can fit, and the masked model knows its form.
         is_open_slot = target.tag in ("JJ", "RB", "VBN", "VBG")
@@ -117,9 +118,13 @@ class Pool:
 
     def _judge(self, lemma: str, form: str, source: str) -> Candidate | None:
         target = self._target
-        if not (_is_curated(source) or self._is_plausible(lemma, form)):
+        if not (is_curated(source) or self._is_plausible(lemma, form)):
             return None
-        if not self._guards.allow(lemma, form):
+        # A house rule may ask for a respelling, such as "email" for "e-mail".
+        is_rule = source == GLOSSARY and form != target.slot.phrase
+        if not (
+            self._guards.allow(lemma, form) or (is_rule and not is_insult(target.resources, form))
+        ):
             return None
         edit = fit.make_edit(target, lemma, form, self._governed)
         trigram_fit, trigram_score = self._trigram_scores(edit)

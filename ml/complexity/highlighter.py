@@ -6,6 +6,7 @@ import numpy as np
 
 from ml.complexity.features import Query
 from ml.complexity.model import ComplexityModel
+from ml.glossary import Glossary
 from ml.resources import Resources
 from ml.results import Analysis, Highlight, Notice
 from ml.text import readability
@@ -21,6 +22,7 @@ from ml.text.tokens import FILLER, Token, tokenize
 _THRESHOLDS = {2: 0.1, 6: 0.25, 12: 0.6}
 _EVERYDAY_ZIPF = 5.3  # no such word reaches any threshold, so it is not scored
 _RARE_IN_TERM_ZIPF = 3.6
+_KNOWN_BY_AGE_OVER_GRADE = 1.5  # grade 6 readers, aged 11, know what is learned by 7.5
 _LONGEST_WORD = 40
 _FEWEST_WORDS_TO_JUDGE = 4
 _MOSTLY_FOREIGN = 0.7
@@ -34,7 +36,15 @@ class Highlighter:
         for words in sorted(map(str.split, resources.plain_language.phrases), key=len):
             self._longest_phrase[tuple(words[:2])] = len(words)
 
-    def analyze(self, text: str, *, grade: int, markdown: bool, protect_quotes: bool) -> Analysis:
+    def analyze(
+        self,
+        text: str,
+        *,
+        grade: int,
+        markdown: bool,
+        protect_quotes: bool,
+        glossary: Glossary | None = None,
+    ) -> Analysis:
         prose = blank_out(text, find_code(text, markdown=markdown), FILLER)
         tokenised = ((span, tokenize(prose, *span)) for span in split_sentences(prose))
         sentences = {
@@ -43,17 +53,19 @@ class Highlighter:
         english, warnings = _english_sentences(list(sentences.values()))
         quotations = SpanSet(find_quotations(prose) if protect_quotes else [])
         queries = [
-            query
+            (query, is_ruled)
             for tokens in english
-            for query in self._queries(prose, tokens)
+            for query, is_ruled in self._queries(prose, tokens, grade, glossary)
             if not quotations.overlaps(*_span_of(query))
         ]
+        shares = self._model.shares([query for query, _ in queries]).tolist()
         threshold = np.interp(grade, list(_THRESHOLDS), list(_THRESHOLDS.values()))
         highlights: list[Highlight] = []
-        for query, share in zip(queries, self._model.shares(queries).tolist(), strict=True):
+        for (query, is_ruled), share in zip(queries, shares, strict=True):
             span = _span_of(query)
             # A phrase comes before its words, and wins when it is hard itself.
-            if share >= threshold and not (highlights and span.start < highlights[-1].end):
+            is_free = not highlights or span.start >= highlights[-1].end
+            if is_free and (is_ruled or share >= threshold):
                 highlights.append(Highlight(*span, span.of(text), round(share, 4)))
         measured = readability.measure(
             [[t.lower for t in tokens if t.text[0].isalnum()] for tokens in english]
@@ -62,21 +74,37 @@ class Highlighter:
             highlights, list(sentences), measured, warnings + _length_warnings(measured)
         )
 
-    def _queries(self, prose: str, tokens: Sequence[Token]) -> Iterator[Query]:
-        words = self._resources.words
-        names = find_names(tokens, words)
+    def _queries(
+        self, prose: str, tokens: Sequence[Token], grade: int, glossary: Glossary | None
+    ) -> Iterator[tuple[Query, bool]]:
+        """The spans to score, each with whether the glossary asks to replace it, hard or not."""
+        protected, to_replace = find_names(tokens, self._resources.words), {}
+        for match in glossary.matches(tokens) if glossary else ():
+            if match.rule == "keep":
+                protected.update(range(match.first, match.last))
+            elif match.rule == "replace" and _is_unbroken(prose, tokens[match.first : match.last]):
+                to_replace[match.first] = match.last
         for index, token in enumerate(tokens):
-            if index in names or not token.is_word:
-                continue
-            last = self._phrase_end(prose, tokens, index)
-            if last and names.isdisjoint(range(index, last)):
-                yield Query(tokens, index, last)
-            word = token.lower.removesuffix("'s")
-            zipf = words.zipf(word)
-            is_plain_word = len(word) <= _LONGEST_WORD and word.replace("-", "").isalpha()
-            if is_plain_word and len(word) > 2 and zipf < _EVERYDAY_ZIPF:
-                if zipf < _RARE_IN_TERM_ZIPF or not self._is_in_term(tokens, index):
-                    yield Query(tokens, index, index + 1)
+            if index in to_replace:
+                yield Query(tokens, index, to_replace[index]), True
+            elif token.is_word and index not in protected:
+                last = self._phrase_end(prose, tokens, index)
+                if last and protected.isdisjoint(range(index, last)):
+                    yield Query(tokens, index, last), False
+                if self._may_be_hard(tokens, index, grade):
+                    yield Query(tokens, index, index + 1), False
+
+    def _may_be_hard(self, tokens: Sequence[Token], index: int, grade: int) -> bool:
+        word = tokens[index].lower.removesuffix("'s")
+        if not (2 < len(word) <= _LONGEST_WORD and word.replace("-", "").isalpha()):
+            return False
+        # CWI's readers were adults, many of them learners, who marked words such as "scratched".
+        if self._resources.words.facts(word).age <= grade + _KNOWN_BY_AGE_OVER_GRADE:
+            return False
+        zipf = self._resources.words.zipf(word)
+        return zipf < _RARE_IN_TERM_ZIPF or (
+            zipf < _EVERYDAY_ZIPF and not self._is_in_term(tokens, index)
+        )
 
     def _phrase_end(self, prose: str, tokens: Sequence[Token], first: int) -> int | None:
         """Where the longest listed phrase that starts here ends."""
@@ -85,9 +113,9 @@ class Highlighter:
         for last in range(min(first + longest, len(tokens)), first + 1, -1):
             phrase = " ".join(token.lower for token in tokens[first:last])
             previous = tokens[first - 1].lower if first else ""
-            if phrase in plain.phrases and plain.applies_after(phrase, previous):
-                if FILLER not in prose[tokens[first].start : tokens[last - 1].end]:
-                    return last
+            is_listed = phrase in plain.phrases and plain.applies_after(phrase, previous)
+            if is_listed and _is_unbroken(prose, tokens[first:last]):
+                return last
         return None
 
     def _is_in_term(self, tokens: Sequence[Token], index: int) -> bool:
@@ -99,6 +127,11 @@ class Highlighter:
                 if self._resources.wordnet.has(term, "n"):
                     return True
         return False
+
+
+def _is_unbroken(prose: str, tokens: Sequence[Token]) -> bool:
+    """Whether no code or markup stands between the words."""
+    return FILLER not in prose[tokens[0].start : tokens[-1].end]
 
 
 def _span_of(query: Query) -> Span:

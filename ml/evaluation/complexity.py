@@ -1,6 +1,7 @@
 """CWI 2018: the binary label, and how well the highlights match what readers marked."""
 
 from collections import defaultdict
+from itertools import chain
 from pathlib import Path
 
 from ml import Engine
@@ -41,7 +42,7 @@ def evaluate_complexity(engine: Engine, data: Path, part: str = "Test") -> Repor
         for spans in sets.values()
         for s in spans
     }
-    for name, spans in {**sets, "All": [span for spans in sets.values() for span in spans]}.items():
+    for name, spans in {**sets, "All": list(chain(*sets.values()))}.items():
         f1 = macro_f1([span.share > 0 for span in spans], [labels[span] for span in spans])
         unprotected = _highlight_scores(engine, spans, protect_quotes=False)[1]
         report.rows.append(

@@ -31,12 +31,12 @@ class Preference:
     adds: bool = True  # False: only move it up, where it would be offered anyway
 
 
-def _nothing(lemma: str, pos: str) -> list[Preference]:
+def no_preferences(lemma: str, pos: str) -> list[Preference]:
     return []
 
 
 @dataclass(frozen=True)
 class Adaptation:
     ranker: LearnedRanker = LearnedRanker()
-    preferences: Callable[[str, str], list[Preference]] = _nothing  # of a lemma and its pos
+    preferences: Callable[[str, str], list[Preference]] = no_preferences  # of a lemma and its pos
     is_banned: Callable[[str], bool] = lambda wording: False

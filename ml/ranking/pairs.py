@@ -1,7 +1,6 @@
 """What can be said of a pair out of context: the inputs of the two PPDB-style scores."""
 
 import math
-import os
 from collections.abc import Sequence
 
 import numpy as np
@@ -35,6 +34,11 @@ def lemma_vector(vectors: Vectors, phrase: str) -> Floats:
     words = phrase.split(" ")
     lemmas = [w if w in vectors else next(iter(lemmas_by_pos(w).values()), w) for w in words]
     return vectors.get(" ".join(lemmas))
+
+
+def _shared_start(one: str, other: str) -> int:
+    differences = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
 
 
 def _profile(resources: Resources, phrase: str) -> dict[str, float]:
@@ -71,8 +75,6 @@ def pair_columns(resources: Resources, phrase: str, others: Sequence[str]) -> Co
         columns[f"{name}_cosine"] = cosines(rows, lemma_vector(vectors, phrase))
     parts = set(phrase.split(" "))
     columns["shared_words"] = column([len(parts & set(o.split(" "))) / len(parts) for o in others])
-    columns["shared_prefix"] = column([len(os.path.commonprefix([phrase, o])) for o in others])
-    columns["shared_suffix"] = column(
-        [len(os.path.commonprefix([phrase[::-1], other[::-1]])) for other in others]
-    )
+    columns["shared_prefix"] = column([_shared_start(phrase, other) for other in others])
+    columns["shared_suffix"] = column([_shared_start(phrase[::-1], o[::-1]) for o in others])
     return columns

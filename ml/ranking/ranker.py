@@ -18,7 +18,7 @@ LONGEST_LIST = 10
 # Set on the cross-validation folds; `plainer train ranker` prints what they give.
 _LEAST_CONFIDENCE, _LEAST_SHARE_OF_BEST = 0.12, 0.25
 _COST_PER_GRADE_TOO_HARD = 0.1
-_MOST_GRADES_HARDER = 1.0  # than the target, for a word that the readers would not know
+_MOST_GRADES_HARDER = 2.0  # than the target, for a word that the readers would not know
 
 
 def feature_signature(models: Path) -> str:
@@ -39,16 +39,12 @@ class Scored:
 
     def suggestions(self, grade: int) -> list[Suggestion]:
         """Every candidate, unordered and uncut, scored by the shipped ranker."""
-        rows = zip(
-            self.shortlist.candidates,
-            self.shortlist.features,
-            self.at_grade(grade).tolist(),
-            strict=True,
-        )
-        return [
-            Suggestion(c.text, score, tuple(c.sources), c.edit, Evidence(c.lemma, features, score, c.trigram_score))
-            for c, features, score in rows
-        ]  # fmt: skip
+        suggestions = []
+        for row, score in enumerate(self.at_grade(grade).tolist()):
+            c = self.shortlist.candidates[row]
+            evidence = Evidence(c.lemma, self.shortlist.features[row], score, c.trigram_score)
+            suggestions.append(Suggestion(c.text, score, tuple(c.sources), c.edit, evidence))
+        return suggestions
 
     def offered(self, grade: int) -> list[int]:
         """The rows that are worth showing, best first."""

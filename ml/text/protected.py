@@ -10,7 +10,7 @@ from ml.text.spans import Span
 # Every repeat is bounded or anchored, so a scan stays linear on any input.
 _MARKUP = re.compile(
     r"""
-      (?<!`)(?P<ticks>`{1,3})(?!`)(?:(?!\n\s*\n)[\s\S]){1,1000}?(?<!`)(?P=ticks)(?!`)  # code
+      (?<!`)(?P<ticks>`{1,20})(?!`)(?:(?!\n\s*\n)[\s\S]){1,1000}?(?<!`)(?P=ticks)(?!`)  # code
     | <!--[\s\S]{0,2000}?-->
     | <(?P<tag>code|pre|script|style|kbd)\b[\s\S]{0,5000}?</(?P=tag)>
     | </?[A-Za-z][^<>]{0,1000}>                             # HTML tag or autolink
@@ -39,7 +39,9 @@ _QUOTATION = re.compile(
 _FRONT_MATTER = re.compile(
     r"\A\ufeff?(---|\+\+\+)[ \t]*[\r\n][\s\S]*?(?<=[\r\n])(?:\1|\.\.\.)[ \t]*(?![^\r\n])"
 )
-_LINK_DEFINITION = re.compile(r"^[ ]{0,3}\[[^\]^\n]{1,200}\]:[^\r\n]*", re.MULTILINE)
+_LINK_DEFINITION = re.compile(
+    r"^[ ]{0,3}\[[^\]^\n]{1,200}\]:[ \t]*(?:\r?\n[ \t]*)?[^\r\n]*", re.MULTILINE
+)
 _MARKDOWN = MarkdownIt("commonmark").disable("inline")
 
 

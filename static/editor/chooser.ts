@@ -16,6 +16,7 @@ interface Opened {
   range: Range;
   question: Question;
   watch: Watch;
+  list?: SuggestionList;
 }
 
 const NO_SUBSTITUTE = "No simpler word fits here. You could keep it and explain it.";
@@ -37,16 +38,17 @@ export class Chooser implements PopoverActions {
   }
 
   async open(range: Range, question: Question, focus: boolean): Promise<void> {
-    const opened = (this.opened = { range, question, watch: this.tracker.watch(range, question) });
+    const opened: Opened = (this.opened = { range, question, watch: this.tracker.watch(range, question) });
     this.preview(null);
     this.popover.open(wordOf(question), this.anchorFor(range));
     if (focus) this.popover.focus();
     try {
       const list = this.suggestions.peek(question) ?? (await this.suggestions.get(question));
       if (this.opened !== opened) return; // closed, edited or moved on while we waited
+      opened.list = list;
       opened.watch.listId = list.id;
       const count = list.candidates.length;
-      this.popover.fill(list.candidates, count ? "" : NO_SUBSTITUTE);
+      this.popover.fill(list.candidates, count ? "" : NO_SUBSTITUTE, list.explanation?.text);
       if (count && !focus) announce(`${plural(count, "suggestion")}. Press the down arrow.`);
       this.onSeen(list);
     } catch (error) {
@@ -73,14 +75,13 @@ export class Chooser implements PopoverActions {
     if (!this.opened) return;
     const { range, question, watch } = this.opened;
     const { from, to } = this.editRange(candidate);
-    // A mended article is replaced apart, so that it keeps its formatting and stays out of the log.
     const { text } = candidate.edit;
+    const wider = Object.assign(this.tracker.watch({ from, to }, question), { listId: watch.listId });
+    wider.accepted.set(text, candidate.text);
+    if (wider !== watch) this.tracker.drop(watch);
+    // A mended article is replaced apart, so that it and the word each keep their formatting.
     const lead = from < range.from ? Math.max(0, text.lastIndexOf(candidate.text)) : 0;
-    const core = { from: lead ? range.from : from, to };
-    const coreWatch = Object.assign(this.tracker.watch(core, question), { listId: watch.listId });
-    coreWatch.accepted.set(text.slice(lead), candidate.text);
-    if (coreWatch !== watch) this.tracker.drop(watch);
-    const transaction = this.replace(this.view.state.tr, core, text.slice(lead));
+    const transaction = this.replace(this.view.state.tr, { from: lead ? range.from : from, to }, text.slice(lead));
     if (lead) this.replace(transaction, { from, to: range.from }, text.slice(0, lead));
     this.commit(transaction, `Replaced ${wordOf(question)} with ${candidate.text}.`);
   }
@@ -98,7 +99,18 @@ export class Chooser implements PopoverActions {
     this.commit(transaction, `Kept ${wordOf(question)}.`);
   }
 
-  private editRange({ edit }: Candidate): Range {
+  /** Explaining a word keeps it. */
+  explain(): void {
+    const explanation = this.opened?.list?.explanation;
+    if (!this.opened || !explanation) return;
+    const { range, question } = this.opened;
+    const { from } = this.editRange(explanation);
+    const kept = schema.marks.kept.create();
+    const transaction = this.view.state.tr.insert(from, schema.text(explanation.edit.text, [kept]));
+    this.commit(transaction.addMark(range.from, range.to, kept), `Explained ${wordOf(question)}.`);
+  }
+
+  private editRange({ edit }: Pick<Candidate, "edit">): Range {
     const { range, question } = this.opened!;
     const sentenceStart = range.from - question.start;
     return { from: sentenceStart + edit.start, to: sentenceStart + edit.end };

@@ -5,6 +5,7 @@ import { byId, Timer } from "../lib/dom";
 import { Stored } from "../lib/storage";
 import type { Editor } from "./editor";
 import { schema } from "./schema";
+import { replaceText } from "./toolbar";
 
 const SAVE_MS = 400;
 
@@ -18,9 +19,8 @@ export class Draft {
 
   constructor(key: string, fallback: Node) {
     this.stored = new Stored(key);
-    const saved = this.stored.read();
-    this.doc = saved ? schema.nodeFromJSON(saved.doc) : fallback;
-    this.original = saved ? (saved.original ? schema.nodeFromJSON(saved.original) : null) : fallback;
+    this.doc = this.original = fallback;
+    this.restore();
     window.addEventListener("pagehide", () => this.save());
   }
 
@@ -31,6 +31,21 @@ export class Draft {
       this.dirty = true;
       this.timer.ensure(SAVE_MS);
     });
+    // Tabs share the one draft, so each shows the others' edits and none writes over them.
+    this.stored.watch(() => {
+      this.restore();
+      const { original } = this;
+      replaceText(editor, this.doc);
+      Object.assign(this, { original, dirty: false });
+      byId("save-state").textContent = "Updated from another tab";
+    });
+  }
+
+  private restore(): void {
+    const saved = this.stored.read();
+    if (!saved) return;
+    this.doc = schema.nodeFromJSON(saved.doc);
+    this.original = saved.original ? schema.nodeFromJSON(saved.original) : null;
   }
 
   private updateOriginal(transaction: Transaction): void {

@@ -7,6 +7,7 @@ import { splitListItem } from "prosemirror-schema-list";
 import { type Command, Plugin } from "prosemirror-state";
 import { schema } from "./schema";
 import { blocksFromText, inlineFromText } from "./text";
+import { mendWordLists } from "./word-lists";
 
 const lineBreak: Command = (state, dispatch) => {
   dispatch?.(state.tr.replaceSelectionWith(schema.nodes.hard_break.create()).scrollIntoView());
@@ -15,6 +16,7 @@ const lineBreak: Command = (state, dispatch) => {
 
 const clipboard = new Plugin({
   props: {
+    transformPastedHTML: mendWordLists,
     // ProseMirror would make a paragraph of every line, and so cut hard-wrapped sentences apart.
     clipboardTextParser(text) {
       const blocks = /[\r\n]/.test(text) ? blocksFromText(text) : inlineFromText(text);

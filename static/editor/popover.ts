@@ -7,11 +7,12 @@ export interface PopoverActions {
   accept(candidate: Candidate): void;
   own(text: string): void;
   keep(): void;
+  explain(): void;
   close(): void;
 }
 
 const MARGIN = 8;
-const BADGES: Record<string, string> = { personal: "Your choice", learned: "From your team" };
+const BADGES: Record<string, string> = { glossary: "Glossary", personal: "Your choice", learned: "From your team" };
 
 export class Popover {
   readonly root = byId("popover");
@@ -24,6 +25,7 @@ export class Popover {
 
   constructor(private readonly actions: PopoverActions) {
     byId("keep").addEventListener("click", () => actions.keep());
+    byId("explain").addEventListener("click", () => actions.explain());
     byId("own").addEventListener("click", () => {
       this.form.hidden = false;
       this.place();
@@ -52,7 +54,9 @@ export class Popover {
     this.fill([], "Looking for simpler words…");
   }
 
-  fill(candidates: Candidate[], note: string): void {
+  fill(candidates: Candidate[], note: string, explanation = ""): void {
+    byId("explanation").hidden = !explanation;
+    byId("explanation-text").textContent = explanation;
     this.candidates = candidates;
     this.list.replaceChildren(...candidates.map((candidate, index) => this.option(candidate, index)));
     this.list.hidden = !candidates.length;

@@ -8,6 +8,7 @@ import type { Transaction } from "prosemirror-state";
 import { Timer } from "../lib/dom";
 import type { Verdict } from "./outbox";
 import { schema } from "./schema";
+import { wordOf } from "./suggestions";
 import { countWords, type Range } from "./text";
 import type { Question } from "./types";
 
@@ -24,6 +25,7 @@ export interface Watch extends Range {
 const SETTLE_MS = 2000;
 const MOST_WORDS = 6; // more is a rewrite, not a substitute
 const MOST_WATCHES = 300;
+const ARTICLE = /^an?\s+/i;
 const NO_VOTE: Verdict = { action: "undo" };
 
 export class Tracker {
@@ -102,7 +104,10 @@ export class Tracker {
     if (text === watch.original || now === watch.original) {
       return this.doc.rangeHasMark(watch.from, watch.to, schema.marks.kept) ? { action: "keep" } : NO_VOTE;
     }
-    return text && countWords(text) <= MOST_WORDS ? { action: "own", text } : NO_VOTE;
+    // An article that an accepted suggestion mended is not part of the writer's wording.
+    const mended = ARTICLE.test(watch.original) && !ARTICLE.test(wordOf(watch.question));
+    const own = mended ? text.replace(ARTICLE, "") : text;
+    return own && countWords(own) <= MOST_WORDS ? { action: "own", text: own } : NO_VOTE;
   }
 
   private tell(watch: Watch, verdict: Verdict): void {

@@ -21,6 +21,7 @@ export interface Candidate {
 export interface SuggestionList {
   id: string;
   candidates: Candidate[];
+  explanation: { text: string; edit: Candidate["edit"] } | null;
 }
 
 /** A request for suggestions. */

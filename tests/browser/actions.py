@@ -17,8 +17,11 @@ def paste(page, text, html=None):
     editor(page).evaluate(
         """(node, formats) => {
             const clipboardData = new DataTransfer();
-            for (const [type, value] of Object.entries(formats)) if (value) clipboardData.setData(type, value);
-            node.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}));
+            for (const [type, value] of Object.entries(formats)) {
+                if (value) clipboardData.setData(type, value);
+            }
+            const options = {clipboardData, bubbles: true, cancelable: true};
+            node.dispatchEvent(new ClipboardEvent("paste", options));
         }""",
         {"text/plain": text, "text/html": html},
     )

@@ -1,15 +1,8 @@
 import os
 import shutil
-import socket
-import threading
-from contextlib import contextmanager
 
 import pytest
-import uvicorn
 from playwright.sync_api import expect, sync_playwright
-
-from app.factory import create_app
-from tests.support import eventually
 
 expect.set_options(timeout=30_000)
 QUIET = [
@@ -43,23 +36,3 @@ def page(browser):
     yield page
     context.close()
     assert errors == []
-
-
-@contextmanager
-def serving(app):
-    listener = socket.create_server(("127.0.0.1", 0))
-    server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
-    thread = threading.Thread(target=server.run, args=([listener],))
-    thread.start()
-    eventually(lambda: server.started)
-    try:
-        yield listener.getsockname()[1]
-    finally:
-        server.should_exit = True
-        thread.join()
-
-
-@pytest.fixture
-def url(services, settings):
-    with serving(create_app(services)) as settings.port:
-        yield settings.base_url

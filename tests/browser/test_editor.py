@@ -6,7 +6,7 @@ from app.learning.tables import ShownList, Vote
 from tests.browser.actions import accept, assert_accessible, editor, highlight, option, paste, reads
 from tests.support import count, eventually
 
-TEXT = "🙂 It was an arduous climb. Please utilize the ramp."
+TEXT = "🙂 It was an arduous climb. Please utilize the door."
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_accept_is_one_undo_step_and_the_log_follows(opened, expect_votes):
 def test_everything_works_with_no_mouse_and_the_caret_stays(opened, expect_votes):
     keys = opened.keyboard
     keys.press("F8")
-    expect(opened.get_by_role("option", selected=True)).to_be_focused()
+    expect(opened.get_by_role("listbox").get_by_role("option", selected=True)).to_be_focused()
     keys.press("k")
     expect(highlight(opened, "arduous")).to_have_count(0)
     keys.press("F8")
@@ -78,7 +78,7 @@ def test_typing_over_and_correcting_count_as_own_wording(opened, expect_votes):
     )
     opened.wait_for_timeout(100)
     opened.keyboard.type("ish")
-    reads(opened, "🙂 It was a hardish climb. Please go up the ramp.")
+    reads(opened, "🙂 It was a hardish climb. Please go up the door.")
     expect_votes(("utilize", "own", "go up"), ("arduous", "own", "hardish"))
 
 
@@ -89,14 +89,14 @@ def test_a_slow_reply_never_lands_on_changed_text(page, url):
     page.route(
         "**/analyze",
         lambda route: (
-            held.append(route) if "ramp" in route.request.post_data else route.continue_()
+            held.append(route) if "door" in route.request.post_data else route.continue_()
         ),
     )
-    paste(page, "Please utilize the ramp.")
+    paste(page, "Please utilize the door.")
     eventually(lambda: page.wait_for_timeout(50) or held)
     page.keyboard.press("Home")
     page.keyboard.type("Now then. ")
-    reads(page, "Now then. Please utilize the ramp.")
+    reads(page, "Now then. Please utilize the door.")
     eventually(
         lambda: (
             page.wait_for_timeout(50)

@@ -130,7 +130,8 @@ import sys, ml
 assert ml.Engine().suggest("We utilize it.", 3, 10)
 assert not {"app", "fastapi", "sqlalchemy"} & set(sys.modules)
 import app.factory, app.jobs.worker
-loaded = {"torch", "transformers", "gensim", "ml.datasets", "ml.evaluation", "ml.training"} & set(sys.modules)
+loaded = {"torch", "transformers", "gensim", "ml.datasets", "ml.evaluation", "ml.training"}
+loaded &= set(sys.modules)
 assert not loaded, loaded
 """
     subprocess.run([sys.executable, "-c", script], check=True)

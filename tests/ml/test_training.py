@@ -12,7 +12,7 @@ from ml.training.job import Job
 
 
 def write_cwi(data):
-    """A small set in CWI's format, in which each example's target is hard and its first word easy."""
+    """A small set in CWI's format: each example's target is hard, and its first word easy."""
     folder = data / "complexity/cwi2018"
     folder.mkdir(parents=True)
     rows = [

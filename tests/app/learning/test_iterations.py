@@ -13,7 +13,7 @@ from app.database import utcnow
 from app.jobs import lifecycle
 from app.jobs.schedule import tick
 from app.jobs.tables import Job
-from app.learning import iteration, privacy, usage
+from app.learning import forgetting, iteration, usage
 from app.learning.tables import RankerVersion, ShownList, Vote
 from tests.support import PLAINER, count, environment, eventually, get_job, plainer, retrain
 
@@ -156,7 +156,7 @@ def test_a_ranker_that_learned_from_deleted_data_goes_even_with_no_successor(
 ):
     with services.database.begin() as session:
         for user_id in session.scalars(select(Vote.user_id).distinct()).all():
-            privacy.forget(session, user_id)
+            forgetting.forget(session, user_id)
     assert live(local) == "v1"
     assert "withdrawn" in retrain(services).reason
     assert live(local) == "shipped"
@@ -165,7 +165,7 @@ def test_a_ranker_that_learned_from_deleted_data_goes_even_with_no_successor(
 def test_after_an_upgrade_features_are_computed_again_from_the_log(promoted, services, local):
     with services.database.begin() as session:
         for user_id in session.scalars(select(Vote.user_id).distinct()).all():
-            privacy.forget(session, user_id)
+            forgetting.forget(session, user_id)
     shown = local.suggest(TEXT, "obtain")
     local.choose(shown, "accept", "get")
     with services.database.begin() as session:

@@ -1,0 +1,67 @@
+"""Findings with lines and columns, for the command line."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from app.documents.files import SUFFIXES, File
+from app.writing.adviser import Adviser
+from app.writing.scheduler import Priority
+from ml.results import Highlight
+
+_SUGGESTIONS = 5
+_SKIPPED_FOLDERS = ("node_modules", "venv")
+
+
+def files_under(path: Path) -> Iterator[Path]:
+    """A file as it is named; in a folder, the documents that are not hidden or Word's locks."""
+    if not path.is_dir():
+        yield path
+        return
+    for child in sorted(path.iterdir()):
+        if not child.name.startswith((".", "~$")) and child.name not in _SKIPPED_FOLDERS:
+            is_folder = child.is_dir() and not child.is_symlink()
+            if is_folder or (child.is_file() and child.suffix.lower() in SUFFIXES):
+                yield from files_under(child)
+
+
+def check_file(
+    adviser: Adviser,
+    path: str,
+    file: File,
+    grade: int,
+    *,
+    suggest: bool,
+    track: Callable[[list[Highlight]], Iterable[Highlight]] = iter,
+) -> dict[str, Any]:
+    text = file.text
+    analysis = adviser.analyze(text, grade, markdown=file.markdown)
+    line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
+    findings = []
+    for highlight in track(analysis.highlights):
+        line = bisect_right(line_starts, highlight.start)
+        candidates = []
+        if suggest:
+            candidates = adviser.suggest(
+                text, highlight.start, highlight.end, grade, Priority.BATCH
+            )[0].candidates
+        findings.append(
+            {
+                "line": line,
+                "column": highlight.start - line_starts[line - 1] + 1,
+                "text": highlight.text,
+                "suggestions": [candidate.text for candidate in candidates[:_SUGGESTIONS]],
+            }
+        )
+    language = [
+        warning.message for warning in analysis.warnings if warning.code.endswith("not_english")
+    ]
+    return {
+        "path": path,
+        "readability": asdict(analysis.readability),
+        "findings": findings,
+        "notes": file.notes + language,
+    }

@@ -1,0 +1,130 @@
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field
+
+from app.accounts.identity import Caller
+from app.documents import store
+from app.documents.content import Node
+from app.documents.files import open_file
+from app.documents.report import DocumentReport, build_report
+from app.services import ServicesDep
+from app.web.downloads import download
+from app.web.schemas import Grade, Line, RowKey
+from app.web.uploads import Upload
+from app.writing.adviser import Adviser
+from ml.grades import DEFAULT_GRADE
+
+router = APIRouter(prefix="/api/v1/documents", tags=["documents"])
+
+
+class NewDocument(BaseModel):
+    name: Line
+    content: Node
+    original: Node | None = None
+    copy_of: Line | None = None  # a document whose file the new one shares
+
+
+class Save(BaseModel):
+    version: int = Field(ge=0, lt=2**31 - 1)
+    content: Node
+
+
+class Summary(BaseModel, from_attributes=True):
+    id: str
+    name: str
+    version: int
+    updated_at: datetime
+
+
+class DocumentReply(Summary):
+    content: Node
+    original: Node
+    notes: list[str]
+
+
+@router.get("")
+def list_documents(user: Caller, services: ServicesDep) -> list[Summary]:
+    with services.database.begin() as session:
+        return [Summary.model_validate(found) for found in store.summaries(session, user.id)]
+
+
+@router.post("", status_code=201)
+def create(body: NewDocument, user: Caller, services: ServicesDep) -> Summary:
+    document = store.new_document(
+        user.id, body.name, body.content, body.original or body.content, services.settings
+    )
+    with services.database.begin() as session:
+        if body.copy_of:
+            source = store.find(session, user.id, body.copy_of)
+            document.file, document.notes = source.file, source.notes
+        session.add(document)
+    return Summary.model_validate(document)
+
+
+@router.post("/upload", status_code=201)
+def upload(
+    user: Caller, name: Annotated[Line, Query()], file: Upload, services: ServicesDep
+) -> Summary:
+    """The body is a .docx, Markdown or text file."""
+    opened = open_file(name, file, services.settings)
+    content = opened.content()
+    document = store.new_document(user.id, name, content, content, services.settings)
+    document.file, document.notes = file, opened.notes
+    with services.database.begin() as session:
+        session.add(document)
+    return Summary.model_validate(document)
+
+
+@router.get("/{document_id}", response_model_exclude_none=True)
+def read(document_id: RowKey, user: Caller, services: ServicesDep) -> DocumentReply:
+    with services.database.begin() as session:
+        return DocumentReply.model_validate(store.find(session, user.id, document_id))
+
+
+@router.put("/{document_id}")
+def save(document_id: RowKey, body: Save, user: Caller, services: ServicesDep) -> dict[str, int]:
+    """409 if someone has saved since `version`."""
+    with services.database.begin() as session:
+        return {
+            "version": store.save(
+                session, user.id, document_id, body.version, body.content, services.settings
+            )
+        }
+
+
+@router.delete("/{document_id}", status_code=204)
+def remove(document_id: RowKey, user: Caller, services: ServicesDep) -> None:
+    with services.database.begin() as session:
+        session.delete(store.find(session, user.id, document_id))
+
+
+@router.get("/{document_id}/file", response_class=Response)
+def export(
+    document_id: RowKey, user: Caller, services: ServicesDep, tracked: bool = False
+) -> Response:
+    """The uploaded file with the edits made in it. A document with no file comes as plain text."""
+    with services.database.begin() as session:
+        document = store.find(session, user.id, document_id)
+        file = document.file
+    paragraphs = Node.model_validate(document.content).paragraphs()
+    if file is None:
+        return download(["\n\n".join(paragraphs) + "\n"], "text/plain", f"{document.name}.txt")
+    opened = open_file(document.name, file, services.settings)
+    return download([opened.save(paragraphs, tracked=tracked)], opened.media_type, document.name)
+
+
+@router.get("/{document_id}/report")
+def report(
+    document_id: RowKey,
+    user: Caller,
+    services: ServicesDep,
+    grade: Annotated[Grade, Query()] = DEFAULT_GRADE,
+) -> DocumentReport:
+    with services.database.begin() as session:
+        document = store.find(session, user.id, document_id)
+    original, current = (
+        Node.model_validate(stored).prose() for stored in (document.original, document.content)
+    )
+    return build_report(Adviser.of(services, user), document.name, original, current, grade)

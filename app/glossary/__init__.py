@@ -1,0 +1,1 @@
+"""House terms, for the team and for each writer."""

@@ -1,0 +1,1 @@
+"""LanguageTool's HTTP protocol, so that other editors can show our suggestions."""

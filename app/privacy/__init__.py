@@ -1,0 +1,1 @@
+"""A writer's say over everything that is stored for them."""

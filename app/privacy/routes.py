@@ -1,0 +1,49 @@
+from collections.abc import Iterator
+
+from fastapi import APIRouter, Response
+from sqlalchemy import delete, select
+
+from app.accounts.identity import Caller
+from app.database import Database
+from app.documents.content import Node
+from app.documents.tables import Document
+from app.glossary import entries
+from app.glossary.tables import GlossaryEntry
+from app.learning import exchange, forgetting
+from app.services import ServicesDep
+from app.web.downloads import json_lines
+
+router = APIRouter(prefix="/api/v1/me/data", tags=["privacy"])
+
+
+def _records(database: Database, user_id: int) -> Iterator[exchange.Record]:
+    yield from exchange.own_records(database, user_id)
+    with database.begin() as session:
+        terms = entries.stored(session, user_id)
+        documents = session.scalars(select(Document).filter_by(user_id=user_id)).all()
+    for entry in terms:
+        yield {"type": "glossary", "term": entry.term, "action": entry.action, "text": entry.text}
+    for document in documents:
+        original, current = (
+            Node.model_validate(n).paragraphs() for n in (document.original, document.content)
+        )
+        yield {
+            "type": "document",
+            "name": document.name,
+            "original": original,
+            "paragraphs": current,
+        }
+
+
+@router.get("", response_class=Response)
+def export_own_data(user: Caller, services: ServicesDep) -> Response:
+    """The caller's lists, choices, glossary and documents, as JSON Lines."""
+    return json_lines(_records(services.database, user.id), "plainer-my-data.jsonl")
+
+
+@router.delete("", status_code=204)
+def delete_own_data(user: Caller, services: ServicesDep) -> None:
+    with services.database.begin() as session:
+        forgetting.forget(session, user.id)
+        for table in (Document, GlossaryEntry):
+            session.execute(delete(table).filter_by(user_id=user.id))
