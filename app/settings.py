@@ -40,7 +40,7 @@ class Settings(BaseSettings):
     models_dir: Path = BUNDLED
     database_url: str | None = None
     host: str = "127.0.0.1"
-    port: int = Field(8000, ge=0, le=65535)
+    port: int = Field(default=8000, ge=0, le=65535)
     public_url: str | None = None
     admin_token: SecretStr | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "warning"
@@ -51,7 +51,7 @@ class Settings(BaseSettings):
     max_document_chars: PositiveInt = 1_000_000
     max_waiting_calls: PositiveInt = 48
 
-    languagetool_grade: int = Field(DEFAULT_GRADE, ge=LOWEST_GRADE, le=HIGHEST_GRADE)
+    languagetool_grade: int = Field(default=DEFAULT_GRADE, ge=LOWEST_GRADE, le=HIGHEST_GRADE)
 
     retrain_schedule: str = "0 3 * * *"  # cron, in UTC; "off" for none
     retrain_after_choices: NonNegativeInt = 500  # 0 for never

@@ -54,7 +54,7 @@ def create(
         "role": role,
         "password_hash": None if password is None else _hash(password),
     }
-    user = session.scalar(
+    user: User | None = session.scalar(
         upsert(session, User).values(values).on_conflict_do_nothing().returning(User)
     )
     if not user:

@@ -106,7 +106,8 @@ def replay(
         if from_empty:
             with services.database.begin() as session:
                 rankers.start_empty(session, services.feature_signature)
-        run, scores = _Replay(services, engine, seed, random_share), []
+        run = _Replay(services, engine, seed, random_share)
+        scores: list[RoundScore] = []
         for batch in _split(items, run.chance):
             if scores:
                 run.retrain()

@@ -38,6 +38,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         cli(prog_name="plainer")
+    except ModuleNotFoundError as error:
+        print(f"plainer: this needs {error.name}. Install Plainer's [dev] extra.", file=sys.stderr)
+        sys.exit(2)
     except (PlainerError, ValidationError, OperationalError, OSError) as error:
         print(f"plainer: {_describe(error)}", file=sys.stderr)
         sys.exit(2)

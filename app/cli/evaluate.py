@@ -32,6 +32,7 @@ class Evaluation(StrEnum):
 class Benchmark(StrEnum):
     EDITOR = "editor"
     RETRAIN = "retrain"
+    DOCUMENTS = "documents"
 
 
 def _print(report: Report) -> None:
@@ -107,4 +108,9 @@ def bench(
         return
     settings = Settings()
     prose = decode(text.read_bytes()).text if text else " ".join(i.text for i in read_own_items())
-    _print(measure_speed(_bare_engine(settings), prose, settings.cache_dir))
+    if which is Benchmark.DOCUMENTS:
+        from app.benchmarks.documents import measure_documents
+
+        _print(measure_documents(_bare_engine(settings), prose))
+    else:
+        _print(measure_speed(_bare_engine(settings), prose, settings.cache_dir))

@@ -47,7 +47,7 @@ class DocumentReport(BaseModel):
     def chart(self) -> LineChart:
         parts = len(self.after.difficulty)
         labels = [f"{100 * (n + 1) // parts}%" for n in range(parts)]
-        series = {
+        series: dict[str, list[float | None]] = {
             "Now": self.after.difficulty,
             "Original": self.before.difficulty,
             "Your readers": [self.target_grade] * parts,

@@ -68,7 +68,7 @@ def save(
     current = update(Document).filter_by(id=document_id, user_id=user_id, version=version)
     changed = current.values(content=stored, version=version + 1, updated_at=utcnow())
     if saved := session.scalar(changed.returning(Document.version)):
-        return saved
+        return int(saved)
     if (latest := find(session, user_id, document_id)).content == stored:
         return latest.version
     raise Conflict("This document was changed in another tab. Load that version, or save a copy.")

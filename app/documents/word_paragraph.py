@@ -182,7 +182,9 @@ def _insert(run: Element, anchor: Element, revisions: Revisions | None, *, after
         return
     ours = _wrap(run, revisions.mark("ins"))
     if (theirs := _parent(ours)).tag in (f"{W}ins", f"{W}moveTo"):  # insertions cannot nest
-        rest = etree.Element(theirs.tag, {**theirs.attrib, f"{W}id": revisions.next_id()})
+        rest = deepcopy(theirs)
+        rest[:] = []
+        rest.set(f"{W}id", revisions.next_id())
         rest.extend(list(ours.itersiblings()))
         theirs.addnext(rest)
         theirs.addnext(ours)

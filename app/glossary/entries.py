@@ -37,7 +37,7 @@ def make_entry(term: str, action: str, text: str) -> Entry:
         action in ("replace", "explain") and not any(map(str.isalnum, text))
     ):
         raise InvalidInput(f"To {action} {term!r}, give a text of 1 to {longest} characters.")
-    return Entry(term, cast("Action", action), text)
+    return Entry(term, action, text)
 
 
 def parse_csv(content: bytes) -> list[Entry]:

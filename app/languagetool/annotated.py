@@ -12,7 +12,7 @@ from ml.errors import InvalidInput
 class _Piece(BaseModel):
     text: Text | None = None
     markup: Text = ""
-    interpret_as: Text = Field("", alias="interpretAs")
+    interpret_as: Text = Field(default="", alias="interpretAs")
 
 
 class _Data(BaseModel):

@@ -71,7 +71,8 @@ def record_list(session: Session, shown: ShownList) -> None:
 
 def mark_seen(session: Session, user_id: int, list_id: str) -> ShownList:
     own = update(ShownList).where(ShownList.id == list_id, ShownList.user_id == user_id)
-    if shown := session.scalar(own.values(seen=True).returning(ShownList)):
+    shown: ShownList | None = session.scalar(own.values(seen=True).returning(ShownList))
+    if shown:
         return shown
     raise NotFound(f"You have no list {list_id}; unseen lists expire. Ask for suggestions again.")
 
@@ -115,7 +116,7 @@ def record_choice(
         "text": text,
     }
     insert = upsert(session, Choice).on_conflict_do_nothing().returning(Choice.number)
-    if (number := session.scalar(insert, [choice])) is None:
+    if (number := session.scalar(insert, choice)) is None:
         return
     key = {"user_id": user_id, "scope": shown.scope, "item": shown.item}
     session.execute(delete(Vote).filter_by(**key), execution_options={"synchronize_session": False})

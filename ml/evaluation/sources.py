@@ -35,7 +35,7 @@ def evaluate_sources(engine: Engine, items: list[Item]) -> Report:
     )  # fmt: skip
     for source in SOURCES:
         scores = substitution_scores(shown[source], [item.votes for item in items])
-        row = [finds[source] / len(items), str(finds_alone[source])]
+        row: list[str | float] = [finds[source] / len(items), str(finds_alone[source])]
         report.rows.append([source, *row, scores["ACC@1"], scores["Potential@10"]])
     return report
 

@@ -19,7 +19,7 @@ def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
 
 def unit(vectors: Floats) -> Floats:
     norms = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return (vectors / np.maximum(norms, 1e-9)).astype(np.float32)
+    return np.asarray(vectors / np.maximum(norms, 1e-9), dtype=np.float32)
 
 
 def top_indices(scores: Floats, count: int) -> NDArray[np.intp]:
@@ -56,7 +56,7 @@ class Vectors:
         """The first known form's vector, else the mean of a phrase's words, else zeros."""
         for form in forms:
             if (row := self.index.get(form)) is not None:
-                return self.matrix[row]
+                return np.asarray(self.matrix[row])
         parts = forms[-1].replace("-", " ").split()
         return self.mean(parts) if len(parts) > 1 else self._zero
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import lightgbm
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ml.lexicon.vectors import Floats
 from ml.trees import Trees
@@ -12,9 +12,9 @@ from ml.trees import Trees
 _GRADES = 4
 
 
-def graded_relevance(shares: ArrayLike) -> ArrayLike:
+def graded_relevance(shares: ArrayLike) -> NDArray[np.int32]:
     """Votes, as a share of the list's best, to grades 0 to 4. Any vote earns at least 1."""
-    return np.ceil(np.asarray(shares) * _GRADES - 1e-6).clip(0, _GRADES).astype(np.int32)
+    return np.asarray(np.ceil(np.asarray(shares) * _GRADES - 1e-6).clip(0, _GRADES), np.int32)
 
 
 def fit_lambdamart(

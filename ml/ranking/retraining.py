@@ -37,9 +37,8 @@ class Usage:
 
     def _list_weights(self) -> Floats:
         """A list with one vote has the same grades wherever that fell, so the list is weighted."""
-        return self._per_list(np.add, self.corrected) / np.sqrt(
-            self._per_list(np.add, self.lists.votes)
-        )
+        corrected, cast = (self._per_list(np.add, v) for v in (self.corrected, self.lists.votes))
+        return np.asarray(corrected / np.sqrt(cast), dtype=np.float32)
 
     def fit(self, *, from_empty: bool, report: Callable[[float], None]) -> LearnedRanker:
         lists, settings = self.lists, _FROM_EMPTY if from_empty else _ON_SHIPPED

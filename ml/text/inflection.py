@@ -16,6 +16,7 @@ POS_OF_TAG = {
 BASE_TAG = {"n": "NN", "v": "VB", "a": "JJ", "r": "RB"}
 _UNIVERSAL = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _NOUN_POSTMODIFIERS = ("of", "for", "in", "to", "on")
+_ENDINGS: dict[str, tuple[str, ...]] = {"n": ("s",), "v": ("s", "ed", "ing")}
 _CACHED_WORDS = 50_000
 
 
@@ -41,9 +42,7 @@ def lemmatize(phrase: str, pos: str) -> str:
     word = words[head]
     if lemma := lemmas_by_pos(word).get(pos):
         words[head] = lemma
-    elif not lemmas_by_pos(word) and word.endswith(
-        {"n": "s", "v": ("s", "ed", "ing")}.get(pos, ())
-    ):
+    elif not lemmas_by_pos(word) and word.endswith(_ENDINGS.get(pos, ())):
         words[head] = lemminflect.getAllLemmasOOV(word, _UNIVERSAL[pos])[_UNIVERSAL[pos]][0] or word
     return " ".join(words)
 

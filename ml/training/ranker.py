@@ -13,6 +13,7 @@ from ml.neural.prepare import prepare_masked_lm
 from ml.neural.roberta import Roberta
 from ml.ranking.judged import JudgedLists
 from ml.ranking.lambdamart import fit_lambdamart, graded_relevance
+from ml.ranking.pairs import column
 from ml.ranking.ranker import Ranker
 from ml.ranking.shortlist import Shortlister
 from ml.resources import Resources
@@ -90,7 +91,7 @@ def _save_general_set(job: Job, shortlister: Shortlister, ranker: Ranker) -> Non
         features, shipped = entry.shortlist.features[rows], scored.at_grade(DEFAULT_GRADE)[rows]
         if rows:
             parts.append(
-                JudgedLists(features, shipped, np.float32(trigram), good, np.array([len(rows)]))
+                JudgedLists(features, shipped, column(trigram), good, np.array([len(rows)]))
             )
     JudgedLists.join(parts).save(job.models / "general_set.npz")
 
