@@ -24,6 +24,9 @@ from app.learning import routes as learning
 from app.paths import STATIC
 from app.privacy import routes as privacy
 from app.services import Services
+from app.studies import admin_routes as studies_admin
+from app.studies import pages as studies_pages
+from app.studies import task_routes as tasks
 from app.web import health
 from app.web.error_replies import install_error_replies
 from app.web.guards import BodyLimit, SecurityHeaders
@@ -31,9 +34,16 @@ from app.web.schemas import ErrorReply
 from app.writing import pages as writing_pages
 from app.writing import routes as writing
 
-_API = (health, accounts, writing, learning, privacy, documents, glossary, languagetool)
-_PAGES = (accounts_pages, writing_pages, learning_pages, documents_pages, glossary_pages)
-_ADMIN = (accounts_admin.router, learning_admin.router, glossary.team_router)
+_API = (health, accounts, writing, learning, privacy, documents, glossary, languagetool, tasks)
+_PAGES = (
+    accounts_pages,
+    writing_pages,
+    learning_pages,
+    documents_pages,
+    glossary_pages,
+    studies_pages,
+)
+_ADMIN = (accounts_admin.router, learning_admin.router, glossary.team_router, studies_admin.router)
 _SPARE_THREADS = 24
 
 

@@ -53,6 +53,9 @@ class Settings(BaseSettings):
 
     languagetool_grade: int = Field(default=DEFAULT_GRADE, ge=LOWEST_GRADE, le=HIGHEST_GRADE)
 
+    mturk_origins: list[str] = ["https://www.mturk.com", "https://workersandbox.mturk.com"]
+    task_requests_per_minute: PositiveInt = 600
+
     retrain_schedule: str = "0 3 * * *"  # cron, in UTC; "off" for none
     retrain_after_choices: NonNegativeInt = 500  # 0 for never
     retrain_min_lists: PositiveInt = 40

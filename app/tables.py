@@ -6,8 +6,18 @@ from app.documents import tables as documents
 from app.glossary import tables as glossary
 from app.jobs import tables as jobs
 from app.learning import tables as learning
+from app.studies import tables as studies
 
-__all__ = ["accounts", "documents", "glossary", "is_ours", "jobs", "learning", "metadata"]
+__all__ = [
+    "accounts",
+    "documents",
+    "glossary",
+    "is_ours",
+    "jobs",
+    "learning",
+    "metadata",
+    "studies",
+]
 
 metadata = Base.metadata
 

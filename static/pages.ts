@@ -1,6 +1,7 @@
 /**
  * Forms on the server-rendered pages. `<form data-call="POST /path">` sends its fields to the
  * API. Then it shows the reply (`data-show`), goes on (`data-next`), or reloads.
+ * A `{field}` in the path stands for that field's value, or its file's name.
  */
 import { Api, messageOf } from "./lib/api";
 import { byId, confirmed, element } from "./lib/dom";
@@ -12,8 +13,11 @@ function bodyOf(form: HTMLFormElement): unknown {
   const body: Record<string, unknown> = JSON.parse(form.dataset.body ?? "{}");
   for (const input of form.querySelectorAll<HTMLInputElement>("[name]")) {
     if (input.type === "file") return input.files?.[0];
-    if (input.type === "checkbox") body[input.name] = input.checked;
-    else if (input.value !== "" || input.required) body[input.name] = input.value;
+    // "mturk.reward" names a field of the object "mturk".
+    const [name = "", group] = input.name.split(".").toReversed();
+    const owner = group ? ((body[group] ??= {}) as Record<string, unknown>) : body;
+    if (input.type === "checkbox") owner[name] = input.checked;
+    else if (input.value !== "" || input.required) owner[name] = input.value;
   }
   return body;
 }
@@ -35,8 +39,12 @@ async function show(title: string, reply: Record<string, unknown>): Promise<void
 
 async function submit(form: HTMLFormElement): Promise<void> {
   const { call = "", confirm, next } = form.dataset;
-  const file = form.querySelector<HTMLInputElement>("[type=file]")?.files?.[0];
-  const [method = "", path = ""] = call.replace("{file}", encodeURIComponent(file?.name ?? "")).split(" ");
+  const fields = new FormData(form);
+  const filled = call.replace(/\{(\w+)\}/g, (_, name) => {
+    const value = fields.get(name) ?? "";
+    return encodeURIComponent(value instanceof File ? value.name : value);
+  });
+  const [method = "", path = ""] = filled.split(" ");
   const button = form.querySelector("button");
   if (confirm && !(await confirmed(confirm, button?.textContent ?? "Go on"))) return;
   form.querySelector(".error")?.remove();

@@ -7,7 +7,7 @@ import typer
 from pydantic import ValidationError
 from sqlalchemy.exc import OperationalError
 
-from app.cli import check, evaluate, models, serve, users
+from app.cli import check, evaluate, models, serve, study, users
 from ml.errors import PlainerError
 
 cli = typer.Typer(
@@ -19,6 +19,7 @@ cli = typer.Typer(
 for group in (serve.cli, check.cli, models.cli, evaluate.cli):
     cli.add_typer(group)
 cli.add_typer(users.cli, name="users")
+cli.add_typer(study.cli, name="study")
 
 
 def _describe(error: Exception) -> str:

@@ -1,11 +1,10 @@
 """Par4Sim's data format: a tab-separated row for each candidate shown, with its votes."""
 
-import csv
 import re
 import uuid
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from sqlalchemy import and_, select
@@ -20,6 +19,7 @@ from ml.errors import InvalidInput
 from ml.grades import DEFAULT_GRADE
 
 _COLUMNS = "HIT id, iteration, sentence, target, candidate, start, end, votes"
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _MOST_VOTES, _MOST_CANDIDATES = 200, 100  # for one target
 _MOST_VOTES_IN_FILE = 200_000
 
@@ -34,21 +34,27 @@ class _Item:
     votes: Counter[str] = field(default_factory=Counter)  # every candidate, in the order shown
 
 
-def export_rows(session: Session, scope: str = WRITERS) -> Iterator[str]:
+def export_rows(
+    session: Session, scope: str = WRITERS, origins: Mapping[str, tuple[str, int]] | None = None
+) -> Iterator[str]:
+    """`origins` picks the lists to export, and gives the HIT and the iteration of each."""
     finished = (job for job in session.scalars(iteration.history(scope)) if "model" in job.result)
     boundaries = sorted(job.result["last_choice"] for job in finished)
     query = (
         select(
             ShownList.item, ShownList.sentence, ShownList.start, ShownList.end, ShownList.candidates
         )
-        .add_columns(Vote.position, Vote.number)
+        .add_columns(ShownList.id, Vote.position, Vote.number)
         .outerjoin(Vote, and_(Vote.list_id == ShownList.id, Vote.counted))
         .where(ShownList.scope == scope, ShownList.seen)
         .order_by(ShownList.created_at)
     )
     items: dict[str, _Item] = {}
-    for key, sentence, start, end, candidates, position, number in session.execute(query):
-        item = items.setdefault(key, _Item(key, sentence, start, end))
+    for key, sentence, start, end, candidates, list_id, position, number in session.execute(query):
+        if origins is not None and list_id not in origins:
+            continue
+        hit, given = origins[list_id] if origins else (f"h{key}", 0)
+        item = items.setdefault(f"{hit} {key}", _Item(hit, sentence, start, end, given))
         item.votes.update(dict.fromkeys(candidates, 0))
         if position is not None:
             item.votes[candidates[position]] += 1
@@ -59,7 +65,7 @@ def export_rows(session: Session, scope: str = WRITERS) -> Iterator[str]:
         shift = len(sentence) - len(flat)
         for candidate, votes in item.votes.items():
             cells = [
-                f"h{item.hit}",
+                item.hit,
                 item.iteration or len(boundaries) + 1,
                 sentence,
                 defuse(target),
@@ -95,10 +101,9 @@ def _parse_row(cells: list[str], items: dict[tuple[str, str, int, int], _Item]) 
 def _cells(line: str) -> list[str]:
     """The format has no quoting, but a spreadsheet that saves the file adds some."""
     cells = line.rstrip().split("\t")
-    quoted = re.compile(r'"(?:[^"]|"")*"')
-    if len(cells) == 8 and cells[5].isdigit() and not cells[2].startswith(cells[3], int(cells[5])):
-        return [next(csv.reader([c]))[0] if quoted.fullmatch(c) else c for c in cells]
-    return cells
+    if len(cells) == 8 and cells[5].isdecimal() and cells[2].startswith(cells[3], int(cells[5][:9])):
+        return cells
+    return [c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c for c in cells]
 
 
 def _parse(content: bytes) -> list[_Item]:
@@ -107,7 +112,7 @@ def _parse(content: bytes) -> list[_Item]:
         if line.strip():
             try:
                 _parse_row(_cells(line), items)
-            except (ValueError, csv.Error) as error:
+            except ValueError as error:
                 raise InvalidInput(f"Line {number}: {error}. Nothing was imported.") from error
     if not items:
         raise InvalidInput(f"The file has no rows. Each should hold: {_COLUMNS}.")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.accounts.tables import User
 from app.learning.tables import WRITERS, LearnedWord, Vote
 
 FEWEST_WRITERS = 3
@@ -32,9 +33,9 @@ def find_new_words(session: Session, is_insult: Callable[[str], bool]) -> dict[K
     chose: dict[Key, set[int]] = defaultdict(set)
     voted: dict[tuple[str, str], set[int]] = defaultdict(set)
     columns = select(Vote.user_id, Vote.action, Vote.lemma, Vote.pos, Vote.wording).distinct()
-    for user, action, lemma, pos, wording in session.execute(
-        columns.where(Vote.scope == WRITERS, Vote.counted)
-    ):
+    # An outsider has no account, so one person could pass for three.
+    writers_votes = columns.join(User).where(Vote.scope == WRITERS, User.role != "outsider")
+    for user, action, lemma, pos, wording in session.execute(writers_votes):
         voted[lemma, pos].add(user)
         if wording:
             chose[lemma, pos, wording].add(user)

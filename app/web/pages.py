@@ -13,11 +13,11 @@ def render(
     request: Request, template: str, user: User | None, /, **context: object
 ) -> HTMLResponse:
     secret = request.cookies.get(SESSION_COOKIE)
-    page = ENVIRONMENT.get_template(template).render(
-        user=user,
-        logged_in=bool(user and user.name != users.LOCAL_WRITER),
-        csrf=credentials.csrf_token(secret) if secret else "",
-        path=request.url.path,
-        **context,
-    )
+    shared = {
+        "user": user,
+        "logged_in": bool(user and user.name != users.LOCAL_WRITER),
+        "csrf": credentials.csrf_token(secret) if secret and user else "",
+        "path": request.url.path,
+    }
+    page = ENVIRONMENT.get_template(template).render(**shared, **context)
     return HTMLResponse(page)

@@ -44,7 +44,7 @@ def _parse_ppdb2(line: str) -> _Row | None:
 
 def _parse_simple(line: str) -> _Row:
     fields = line.rstrip().split("\t")
-    if len(fields) != 5:
+    if len(fields) != 5 or not fields[3].strip():
         raise ValueError("expected five tab-separated fields: two scores, category, input, output")
     return canonical(fields[3]), canonical(fields[4]), _number(fields[0]), _number(fields[1])
 

@@ -29,6 +29,7 @@ _SETTINGS = {
     "seed": SEED,
 }
 _TREES, _DIRECTIONS = 200, 16
+_FOLDS, _FOLD_RUN = 4, 400  # spans go to a fold in long runs, which keeps an article together
 _WORDY_SHARE, _WORDY_EXAMPLES = 0.45, 3
 
 
@@ -85,22 +86,30 @@ def train(job: Job) -> Card:
     resources = Resources(job.models)
     directions = _directions(resources)
     features = ComplexityFeatures(resources, directions)
-    training = [span for genre in GENRES for span in read_cwi(job.data, genre, "Train")]
-    queries = _queries(training)
+    labelled = [
+        (g, s) for g in GENRES for part in ("Train", "Dev") for s in read_cwi(job.data, g, part)
+    ]
+    genres = np.array([genre for genre, _ in labelled])
+    truth = np.array([span.share for _, span in labelled], np.float32)
+    queries = _queries([span for _, span in labelled])
     wordy = _wordy_queries(resources, queries)
-    shares = np.array([span.share for span in training] + [_WORDY_SHARE] * len(wordy), np.float32)
     rows = features.matrix(queries + wordy)
-    trees = _fit(rows, shares)
+    shares = np.concatenate([truth, np.full(len(wordy), _WORDY_SHARE, np.float32)])
 
-    dev = {genre: read_cwi(job.data, genre, "Dev") for genre in GENRES}
-    dev_rows = {genre: features.matrix(_queries(spans)) for genre, spans in dev.items()}
-    outputs = {genre: trees.predict(matrix) for genre, matrix in dev_rows.items()}
-    truth = {g: np.array([span.share for span in spans], np.float32) for g, spans in dev.items()}
-    all_outputs, all_truth = (np.concatenate(list(part.values())) for part in (outputs, truth))
-    cut = max(np.arange(0.2, 0.45, 0.01), key=lambda c: macro_f1(all_truth > 0, all_outputs >= c))
-    xs, ys = _calibrate(all_outputs, all_truth)
-    final = _fit(np.concatenate([rows, *dev_rows.values()]), np.concatenate([shares, all_truth]))
-    (job.models / "complexity.txt.gz").write_bytes(final.to_bytes())
+    # The dev sets alone are too small to place the cut, so every span gets a held-out output.
+    folds = np.concatenate([np.arange(len(truth)) // _FOLD_RUN % _FOLDS, np.full(len(wordy), -1)])
+    outputs = np.zeros(len(rows), np.float32)
+    for fold in range(_FOLDS):
+        held_out = folds == fold
+        outputs[held_out] = _fit(rows[~held_out], shares[~held_out]).predict(rows[held_out])
+    outputs = outputs[: len(truth)]
+
+    def f1_by_genre(cut: float) -> dict[str, float]:
+        return {g: macro_f1(truth[genres == g] > 0, outputs[genres == g] >= cut) for g in GENRES}
+
+    cut = max(np.arange(0.15, 0.45, 0.01).tolist(), key=lambda c: sum(f1_by_genre(c).values()))
+    xs, ys = _calibrate(outputs, truth)
+    (job.models / "complexity.txt.gz").write_bytes(_fit(rows, shares).to_bytes())
     np.savez_compressed(
         job.models / "complexity.npz",
         directions=directions,
@@ -109,10 +118,10 @@ def train(job: Job) -> Card:
         complex_from=np.interp(cut, xs, ys),
     )
     return Card(
-        "Predicts the share of readers who find a span hard. The curve from its output to that "
-        "share, and the cut for the binary label, are set on the dev sets, which also give "
-        "the scores below. The trees that ship are then fitted to the train and dev sets together.",
+        "Predicts the share of readers who find a span hard. It is fitted to the train and dev "
+        "sets. Cross-validation over them sets the curve from its output to that share, and the "
+        "cut for the binary label.",
         [credits.CWI, "The plain-language list's phrases, as hard spans; model-labelled"],
-        {**_SETTINGS, "trees": _TREES, "spans": len(shares) + len(all_truth)},
-        {f"{g} dev macro-F1": macro_f1(truth[g] > 0, outputs[g] >= cut) for g in GENRES},
+        {**_SETTINGS, "trees": _TREES, "spans": len(shares), "cut": round(cut, 2)},
+        {f"{genre} macro-F1, cross-validated": f1 for genre, f1 in f1_by_genre(cut).items()},
     )

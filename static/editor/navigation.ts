@@ -71,7 +71,9 @@ export class Navigation {
     const mark = (target as HTMLElement).closest("mark.hard");
     if (!mark || detail > 1 || !getSelection()?.isCollapsed) return;
     const inside = this.view.posAtDOM(mark, 0);
-    const found = findings(this.view.state, { from: inside, to: inside }).at(-1);
+    // A study's spans may nest. The innermost opens; the list of findings has the others.
+    const around = findings(this.view.state, { from: inside, to: inside }).filter(({ to }) => inside < to);
+    const [found] = around.toSorted((a, b) => a.to - a.from - (b.to - b.from));
     if (found) this.open(found, false);
   }
 

@@ -13,6 +13,11 @@ export function onClick(id: string, action: () => unknown): void {
   byId(id).addEventListener("click", () => void action());
 }
 
+export function showInstructions(shown: boolean): void {
+  byId("instructions").hidden = !shown;
+  byId("show-instructions").setAttribute("aria-expanded", String(shown));
+}
+
 /** One undo step, so that even a reload can be taken back. */
 export function replaceText({ view }: Editor, doc: Node): void {
   const transaction = view.state.tr.replaceWith(0, view.state.doc.content.size, doc.content);
@@ -60,9 +65,7 @@ export function connectToolbar(editor: Editor, original: () => Node): void {
     drawChanges();
   });
   onClick("show-instructions", () => {
-    const instructions = byId("instructions");
-    instructions.hidden = !instructions.hidden;
-    byId("show-instructions").setAttribute("aria-expanded", String(!instructions.hidden));
-    if (!instructions.hidden) window.scrollTo(0, 0);
+    showInstructions(Boolean(byId("instructions").hidden));
+    if (!byId("instructions").hidden) window.scrollTo(0, 0);
   });
 }

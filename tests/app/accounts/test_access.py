@@ -30,7 +30,12 @@ def test_every_admin_route_refuses_a_writer_and_a_stranger(client, admin, servic
     paths = client.get("/openapi.json").json()["paths"]
     routes = [(m, re.sub(r"\{\w+\}", "1", p)) for p in paths if "/admin" in p for m in paths[p]]
     assert len(routes) >= 14
-    routes += [("get", "/admin"), ("get", "/admin/users")]
+    routes += [
+        ("get", "/admin"),
+        ("get", "/admin/users"),
+        ("get", "/admin/studies"),
+        ("get", "/admin/studies/1"),
+    ]
     writer = Actor(client, admin.add_writer("ann").token, base="")
     remote = TestClient(client.app, client=("192.0.2.1", 1))
     for method, path in routes:

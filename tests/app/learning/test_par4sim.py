@@ -25,6 +25,12 @@ def test_an_import_comes_back_out_and_a_repeat_adds_nothing(admin, encoding):
     assert exported(admin) == [row.split("\t")[2:] for row in ROWS]
 
 
+def test_quotes_that_a_spreadsheet_added_are_taken_off(admin):
+    rows = ['"' + row.replace('"', '""').replace("\t", '"\t"') + '"' for row in ROWS]
+    admin.call("POST", "/admin/par4sim", content="\n".join(rows).encode())
+    assert exported(admin) == [row.split("\t")[2:] for row in ROWS]
+
+
 def test_imported_votes_train(admin, services):
     admin.call("POST", "/admin/par4sim", content="\n".join(ROWS).encode())
     retrain(services)

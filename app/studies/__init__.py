@@ -1,0 +1,1 @@
+"""Crowd studies: one core, with a thin adapter for each platform."""
