@@ -3,10 +3,11 @@
 import hashlib
 import uuid
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import delete, select, update
+from sqlalchemy import Row, bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from app.accounts.tables import User
@@ -17,6 +18,20 @@ from ml.errors import InvalidInput
 from ml.results import Evidence, Suggestions
 from ml.text.inflection import lemmatize
 from ml.text.tokens import canonical, clean
+
+# These run at every list and choice. They are built once and bypass the ORM, which would cost
+# several times what the database does.
+_IS_LEARNING = select(User.learning).where(User.id == bindparam("owner"))
+_ADD_LIST = insert(ShownList)
+_MARK_SEEN = (
+    update(ShownList)
+    .where(ShownList.id == bindparam("list"), ShownList.user_id == bindparam("owner"))
+    .values(seen=True)
+    .returning(*(column for column in ShownList.__table__.columns if column.key != "evidence"))
+)
+_DROP_VOTE = delete(Vote).filter_by(
+    **{name: bindparam(name) for name in ("user_id", "scope", "item")}
+)
 
 
 def pack_evidence(rows: Sequence[Evidence | None]) -> bytes:
@@ -64,30 +79,31 @@ def new_list(
 
 
 def record_list(session: Session, shown: ShownList) -> None:
+    connection = session.connection()
     # Read now, because the writer may have turned learning off while the model ran.
-    if session.scalar(select(User.learning).where(User.id == shown.user_id)):
-        session.add(shown)
+    if connection.scalar(_IS_LEARNING, {"owner": shown.user_id}):
+        values = {column.key: getattr(shown, column.key) for column in ShownList.__table__.columns}
+        connection.execute(_ADD_LIST, {name: v for name, v in values.items() if v is not None})
 
 
-def mark_seen(session: Session, user_id: int, list_id: str) -> ShownList:
-    own = update(ShownList).where(ShownList.id == list_id, ShownList.user_id == user_id)
-    shown: ShownList | None = session.scalar(own.values(seen=True).returning(ShownList))
-    if shown:
+def mark_seen(session: Session, user_id: int, list_id: str) -> Row[*tuple[Any, ...]]:
+    parameters = {"list": list_id, "owner": user_id}
+    if shown := session.connection().execute(_MARK_SEEN, parameters).first():
         return shown
     raise NotFound(f"You have no list {list_id}; unseen lists expire. Ask for suggestions again.")
 
 
-def _position(shown: ShownList, text: str) -> int | None:
-    offered = [canonical(candidate) for candidate in shown.candidates]
+def _position(candidates: list[str], text: str) -> int | None:
+    offered = [canonical(candidate) for candidate in candidates]
     return offered.index(wording) if (wording := canonical(text)) in offered else None
 
 
-def _wording(shown: ShownList, text: str) -> str:
+def _wording(text: str, target: str, pos: str) -> str:
     """The lemma, so that "picked up" for "obtained" also serves "obtain"."""
     typed = " ".join(clean(text).split())
-    if any(map(str.isupper, typed[1:])) and not shown.sentence[shown.start : shown.end].isupper():
+    if any(map(str.isupper, typed[1:])) and not target.isupper():
         return typed  # an acronym or a name
-    return lemmatize(typed.lower(), shown.pos) if shown.pos else typed.lower()
+    return lemmatize(typed.lower(), pos) if pos else typed.lower()
 
 
 def record_choice(
@@ -105,7 +121,7 @@ def record_choice(
     text = text if action in ("accept", "own") else None
     if action in ("accept", "own") and not (text and canonical(text)):
         raise InvalidInput(f"A choice of '{action}' needs `text`: the wording that was chosen.")
-    position = _position(shown, text) if text else None
+    position = _position(shown.candidates, text) if text else None
     if action == "accept" and position is None:
         raise InvalidInput("That text is not in the list. Send a candidate's `text`, or use 'own'.")
     choice = {
@@ -115,13 +131,16 @@ def record_choice(
         "action": action,
         "text": text,
     }
-    insert = upsert(session, Choice).on_conflict_do_nothing().returning(Choice.number)
-    if (number := session.scalar(insert, choice)) is None:
+    connection = session.connection()
+    add_once = upsert(session, Choice).on_conflict_do_nothing().returning(Choice.number)
+    if (number := connection.scalar(add_once, choice)) is None:
         return
     key = {"user_id": user_id, "scope": shown.scope, "item": shown.item}
-    session.execute(delete(Vote).filter_by(**key), execution_options={"synchronize_session": False})
+    connection.execute(_DROP_VOTE, key)
     if action != "undo":
-        wording = _wording(shown, text) if text else None
+        wording = (
+            _wording(text, shown.sentence[shown.start : shown.end], shown.pos) if text else None
+        )
         vote = {
             **key,
             "list_id": list_id,
@@ -133,4 +152,4 @@ def record_choice(
             "position": position,
             "counted": counted,
         }
-        session.execute(upsert(session, Vote).on_conflict_do_nothing(), [vote])
+        connection.execute(upsert(session, Vote).on_conflict_do_nothing(), vote)

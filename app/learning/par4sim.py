@@ -101,7 +101,11 @@ def _parse_row(cells: list[str], items: dict[tuple[str, str, int, int], _Item]) 
 def _cells(line: str) -> list[str]:
     """The format has no quoting, but a spreadsheet that saves the file adds some."""
     cells = line.rstrip().split("\t")
-    if len(cells) == 8 and cells[5].isdecimal() and cells[2].startswith(cells[3], int(cells[5][:9])):
+    if (
+        len(cells) == 8
+        and cells[5].isdecimal()
+        and cells[2].startswith(cells[3], int(cells[5][:9]))
+    ):
         return cells
     return [c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c for c in cells]
 
@@ -142,7 +146,7 @@ def import_rows(session: Session, content: bytes) -> dict[str, int]:
             cast[key] += 1
             list_id = str(uuid.uuid5(uuid.NAMESPACE_OID, f"{item.hit}/{key}/{voter}/{candidate}"))
             if not session.get(ShownList, list_id):
-                session.add(_imported_list(item, list_id, key, voter))
+                log.record_list(session, _imported_list(item, list_id, key, voter))
                 log.record_choice(session, voter, list_id, list_id, "accept", candidate)
                 stored += 1
     return {"lists": len(items), "new_votes": stored}

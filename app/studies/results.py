@@ -103,6 +103,7 @@ def votes_tsv(session: Session, study: Study) -> str:
     """Par4Sim's format, with the batch as the iteration."""
     query = (
         select(AssignmentList.list_id, Task.hit_id, Task.number, Batch.number)
+        .select_from(AssignmentList)
         .join(Assignment)
         .join(Task)
         .join(Batch)

@@ -192,7 +192,6 @@ def suggest(body: SuggestRequest, opened: OpenTask, services: ServicesDep) -> Su
         shown.scope = opened.scope
         with services.database.begin() as session:
             log.record_list(session, shown)
-            session.flush()
             session.add(AssignmentList(list_id=shown.id, assignment_id=mine.id))
     return service.suggest_reply(shown.id, model, found, ruling, offsets)
 

@@ -12,10 +12,23 @@ from ml.ranking.judged import JudgedLists
 from ml.ranking.lambdamart import fit_lambdamart, graded_relevance
 from ml.ranking.ndcg import ndcg_per_list, vote_gains
 
-_SHARED = {"num_leaves": 8, "feature_fraction": 0.3, "max_bin": 31, "lambda_l2": 5, "seed": 13}
-# A correction to a good ranker takes small steps. An empty one has everything to learn.
-_ON_SHIPPED = {**_SHARED, "num_iterations": 60, "learning_rate": 0.05, "min_data_in_leaf": 20}
-_FROM_EMPTY = {**_SHARED, "num_iterations": 120, "learning_rate": 0.06, "min_data_in_leaf": 10}
+_SHARED = {"num_leaves": 8, "feature_fraction": 0.3, "max_bin": 31, "seed": 13}
+# A correction to a good ranker is damped, so that a few votes move it little and many move it
+# fully. An empty ranker has everything to learn.
+_ON_SHIPPED = {
+    **_SHARED,
+    "num_iterations": 60,
+    "learning_rate": 0.05,
+    "min_data_in_leaf": 20,
+    "lambda_l2": 100,
+}
+_FROM_EMPTY = {
+    **_SHARED,
+    "num_iterations": 120,
+    "learning_rate": 0.06,
+    "min_data_in_leaf": 10,
+    "lambda_l2": 5,
+}
 
 
 def position_weight(position: int, bias: float) -> float:
