@@ -12,6 +12,7 @@ from app.writing.scheduler import ModelScheduler
 
 if TYPE_CHECKING:
     from ml import Engine
+    from ml.resources import Resources
 
 
 def load_engine(settings: Settings) -> "Engine":
@@ -40,6 +41,13 @@ class Services:
         from ml.ranking.ranker import feature_signature
 
         return feature_signature(self.settings.models_dir)
+
+    @cached_property
+    def resources(self) -> "Resources":
+        """The bundled tables without the neural model. One copy: word caches keep it alive."""
+        from ml.resources import Resources
+
+        return Resources(self.settings.models_dir)
 
     def close(self) -> None:
         self.models.close()

@@ -20,7 +20,6 @@ from ml.candidates.guards import is_insult
 from ml.ranking.adaptation import LearnedRanker
 from ml.ranking.judged import JudgedLists
 from ml.ranking.retraining import judge
-from ml.resources import Resources
 
 KIND = "iteration"
 _HELD_OUT = 0.25
@@ -83,7 +82,7 @@ class _Iteration:
             scored = history(self._scope).where(Job.status.in_(("promoted", "rejected"))).limit(1)
             last = session.scalar(scored)
             if self._scope == WRITERS:
-                insulting = partial(is_insult, Resources(self._settings.models_dir))
+                insulting = partial(is_insult, self._services.resources)
                 self._new_words = words.find_new_words(session, insulting)
         self._voters = {ballot.user_id for ballot in ballots}
         self._report(0.4)

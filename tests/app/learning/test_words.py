@@ -1,9 +1,11 @@
+import gc
 from contextlib import closing
 
 import pytest
 
 from app.benchmarks.sandbox import local_client
 from app.services import Services
+from ml.resources import Resources
 from tests.support import Actor, retrain
 
 SENTENCES = [
@@ -61,6 +63,16 @@ def test_insults_and_markup_are_never_learned(writers, admin, services, wording)
     retrain(services)
     assert admin.call("GET", "/admin/words") == []
     assert wording not in writers[0].words(NEW, "obtain")
+
+
+def test_iterations_do_not_pile_up_copies_of_the_dictionary(writers, services):
+    def copies_after_an_iteration():
+        retrain(services)
+        gc.collect()
+        return sum(type(thing) is Resources for thing in gc.get_objects())
+
+    all_type(writers[:3], "snaffle")
+    assert copies_after_an_iteration() >= copies_after_an_iteration()
 
 
 def test_an_admins_removal_lasts(writers, admin, local, services):
