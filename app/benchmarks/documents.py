@@ -8,7 +8,7 @@ import sys
 from functools import partial
 
 import numpy as np
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, FilePayload, sync_playwright
 
 from app.benchmarks.sandbox import listening, sandbox
 from app.factory import create_app
@@ -42,13 +42,14 @@ def chromium_options() -> dict[str, object]:
 def _typing(browser: Browser, url: str, text: str) -> list[float]:
     page = browser.new_page()
     page.goto(url)
-    upload = partial(
-        page.locator("#file").set_input_files,
-        {"name": "a.txt", "mimeType": "text/plain", "buffer": text.encode()},
-    )
-    opening = seconds(
-        lambda: (upload(), page.wait_for_url("**/documents/*"), page.wait_for_selector("mark"))
-    )
+
+    def open_document() -> None:
+        file = FilePayload(name="a.txt", mimeType="text/plain", buffer=text.encode())
+        page.locator("#file").set_input_files(file)
+        page.wait_for_url("**/documents/*")
+        page.wait_for_selector("mark")
+
+    opening = seconds(open_document)
     page.evaluate(_TIME_KEYS)
     page.locator(".ProseMirror p").first.click(position={"x": 1, "y": 5})
     page.keyboard.type(_TYPED, delay=80)
