@@ -70,7 +70,9 @@ function handOver({ url, fields, code }: HandOver, now: boolean): void {
 function work(place: Place, query: Record<string, string>): void {
   const api = new Api(base, place.key);
   const editor = startEditor(api, place.text, place.key);
-  [comment.value, country.value] = [place.comment, place.country];
+  // The worker may have typed while the task was starting.
+  comment.value ||= place.comment;
+  country.value ||= place.country;
   const current = () => ({ text: plainText(editor.view.state.doc), comment: comment.value, country: country.value });
   let saving = Promise.resolve();
   const saver = new Timer(() => (saving = saving.then(save)));
