@@ -1,10 +1,12 @@
 """What every training recipe is given, and the card that it hands back."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from ml.datasets.pairs import Pair
 
 SEED = 13
 
@@ -15,6 +17,7 @@ class Job:
     models: Path  # where models are written, and earlier ones are read from
     cache: Path  # downloads and checkpoints
     report: Callable[[str], None] = print
+    pairs: Sequence[Pair] = ()  # a user's own graded pairs, for the simplifier
 
     def checkpoint(self, name: str) -> Path:
         folder = self.cache / "training"

@@ -1,0 +1,1 @@
+"""Rewriting sentences to a grade: the estimator, the simplifier and the meaning checks."""

@@ -1,0 +1,63 @@
+"""Nothing invented, nothing left out, and nothing turned into its opposite."""
+
+from collections import Counter
+
+from ml.lexicon.words import Words
+from ml.rewriting.meaning.kinship import Kinship
+from ml.rewriting.meaning.markers import markers_of
+from ml.rewriting.meaning.reading import Fault, Reading, Word
+
+_SLACK = 2  # words with no counterpart, beyond those that the other side has too
+_RARE_ZIPF = 3.2
+_REPEATED_WORDS = 5
+
+
+def _changed(own: Reading, other: Reading) -> list[Word]:
+    """Content words that the other side lacks. Numbers and markers have their own checks."""
+    markers = markers_of(own)
+    changed = (w for w in own.content if w.lemma not in other.lemmas and not markers.is_marker(w))
+    return list({word.lemma: word for word in changed if word.lower.isalpha()}.values())
+
+
+def _repeats(reading: Reading) -> int:
+    words = [word.lower for word in reading.words]
+    runs = Counter(zip(*(words[n:] for n in range(_REPEATED_WORDS)), strict=False))
+    stutters = sum(a == b and a.isalpha() for a, b in zip(words, words[1:], strict=False))
+    return stutters + (max(runs.values(), default=0) > 2)
+
+
+def changed_content(
+    source: Reading, draft: Reading, kinship: Kinship, words: Words
+) -> Fault | None:
+    gone, new = _changed(source, draft), _changed(draft, source)
+    lost = [
+        word
+        for word in gone
+        if not kinship.is_light(word.lemma)
+        and not any(kinship.are_kin(word.lemma, other.lemma) for other in draft.content)
+    ]
+    invented = [
+        word
+        for word in new
+        if not kinship.is_light(word.lemma)
+        and not any(kinship.are_kin(other.lemma, word.lemma) for other in source.content)
+    ]
+    is_negated = len(markers_of(draft).stated["not"]) != len(markers_of(source).stated["not"])
+    for word in () if is_negated else gone:
+        for other in new:
+            is_opposite = other.lemma in kinship.opposites(word.lemma)
+            if is_opposite and (word in lost or other in invented):
+                return Fault("content", f"turned “{word.text}” into “{other.text}”")
+    for word in new:
+        is_rare = word in invented and words.zipf(word.lemma) < _RARE_ZIPF
+        if is_rare or not (word.lower in words or words.zipf(word.lower) > _RARE_ZIPF):
+            return Fault("invented", f"added “{word.text}”")
+    if len(invented) > len(lost) + _SLACK:
+        return Fault("invented", f"added “{invented[-1].text}”")
+    spare = len(invented) + sum(kinship.is_light(word.lemma) for word in new)
+    for word in lost:
+        if kinship.is_term(word.lemma) or len(lost) > min(spare + _SLACK, len(new)):
+            return Fault("content", f"left out “{word.text}”")
+    if _repeats(draft) > _repeats(source):
+        return Fault("content", "repeated itself")
+    return None

@@ -1,0 +1,58 @@
+"""The entailment model, tuned to tell a faithful simplification from a fluent wrong one."""
+
+from collections.abc import Iterator
+
+import torch
+from sklearn.metrics import roc_auc_score
+
+from ml.datasets.pairs import read_judged, read_written
+from ml.resources import Resources
+from ml.rewriting.meaning.kinship import Kinship
+from ml.training import credits
+from ml.training.adapters import DEVICE, batches, fit, save_adapter
+from ml.training.encoders import RANK, Entailer
+from ml.training.job import Card, Job
+from ml.training.spoiling import Example, Spoiler, both_ways
+
+_BATCH, _RATE = 128, 1e-3
+_SPOILED_EPOCHS, _JUDGED_EPOCHS = 2, 2
+
+
+def _spoiled(job: Job) -> list[Example]:
+    pairs, spoiler = read_written(), Spoiler(job, Kinship(Resources(job.models)))
+    faithful = [example for pair in pairs for example in both_ways(*pair[:2], True)]
+    return [*faithful, *spoiler.wrong_words(pairs), *spoiler.wrong_structure(pairs)]
+
+
+def _length(example: Example) -> int:
+    return len(example.premise) + len(example.hypothesis)
+
+
+def train(job: Job) -> Card:
+    spoiled = [Example(*row) for row in job.json_stage("spoiled.json", lambda: _spoiled(job))]
+    judged = [example for row in read_judged() for example in both_ways(*row)]
+    held_out = read_judged(held_out=True)
+    model = Entailer(job)
+
+    def separation() -> float:
+        scores = model.both_ways([row[:2] for row in held_out])
+        return float(roc_auc_score([row.is_faithful for row in held_out], scores))
+
+    def losses(batch: list[Example]) -> Iterator[torch.Tensor]:
+        labels = torch.tensor([float(example.is_entailed) for example in batch], device=DEVICE)
+        odds = model([example[:2] for example in batch])
+        yield torch.nn.functional.binary_cross_entropy_with_logits(odds, labels)
+
+    untuned = separation()
+    # Real drafts come last, mixed with enough made-up faults that those are not forgotten.
+    steps = batches(spoiled, _BATCH, _SPOILED_EPOCHS, _length)
+    steps += batches(judged + spoiled[::7], _BATCH, _JUDGED_EPOCHS, _length)
+    fit(job, "entailment", model.train(), steps, losses, _RATE)
+    save_adapter(model, job.models / "entailment.safetensors")
+    return Card(
+        "Entailment between a sentence and its rewrite: a LoRA adapter on an NLI model, trained on "
+        "faithful rewrites, on copies of them spoiled by rule or by BART, and on labelled drafts.",
+        [credits.MINILM, credits.BART, credits.OWN_PAIRS, credits.OWN_DRAFTS],
+        {"made examples": len(spoiled), "labelled drafts": len(judged) // 2, "rank": RANK},
+        {"AUC on held-out drafts, untuned": untuned, "AUC on held-out drafts": separation()},
+    )

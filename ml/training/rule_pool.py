@@ -1,0 +1,26 @@
+"""The rule checks, spread over the machine's cores so that a GPU does not wait for them."""
+
+import multiprocessing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
+
+from ml.resources import Resources
+from ml.rewriting.meaning.rules import Rules
+
+
+@cache
+def _rules(models: Path) -> Rules:
+    return Rules(Resources(models))
+
+
+def _passes(models: Path, pair: tuple[str, str]) -> bool:
+    return _rules(models).fault(*pair) is None
+
+
+@contextmanager
+def rule_pool(models: Path) -> Iterator[Callable[[Sequence[tuple[str, str]]], list[bool]]]:
+    """Gives a function that says whether each (source, draft) passes."""
+    with multiprocessing.Pool() as pool:
+        yield partial(pool.map, partial(_passes, models), chunksize=16)
