@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ml.text.inflection import POS_OF_TAG, forms, head_index, lemmas_by_pos
-from ml.text.tokens import Token, tokenize
+from ml.text.tokens import Token, token_texts, tokenize
 
 # "starter" explains a term too, but unlike "explain" it does not make the term stay.
 Action = Literal["keep", "replace", "never", "explain", "starter"]
@@ -91,7 +91,12 @@ class Glossary:
                 )
         return Ruling()
 
-    def is_banned(self, wording: str) -> bool:
-        words = _words(tokenize(wording)) if self._banned else ()
+    def banned_in(self, tokens: Sequence[str]) -> set[_Words]:
+        words = tuple(token.lower().removesuffix("'s") for token in tokens) if self._banned else ()
         ends = range(len(words) + 1)
-        return any(words[first:last] in self._banned for last in ends for first in range(last))
+        return self._banned.intersection(
+            words[first:last] for last in ends for first in range(last)
+        )
+
+    def is_banned(self, wording: str) -> bool:
+        return bool(self._banned and self.banned_in(token_texts(wording)))

@@ -10,3 +10,8 @@ def default_cache_dir() -> Path:
     if chosen := os.environ.get("PLAINER_CACHE_DIR"):
         return Path(chosen)
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "plainer"
+
+
+def model_file(models: Path, name: str) -> Path:
+    """A folder that an earlier release trained has no rewriting models, so it gets the bundled."""
+    return models / name if (models / name).exists() else BUNDLED / name

@@ -11,14 +11,17 @@ from ml.candidates.plain_language import FIXED
 from ml.candidates.wordnet import Relation
 from ml.lexicon.vectors import Floats
 from ml.resources import Resources
-from ml.text.inflection import POS_OF_TAG, forms, head_index, lemmas_by_pos, lemmatize
+from ml.text.inflection import (
+    POS_OF_TAG,
+    follows_auxiliary,
+    forms,
+    head_index,
+    lemmas_by_pos,
+    lemmatize,
+)
 from ml.text.slot import Slot
 
 TAGS = tuple(POS_OF_TAG)
-_AUXILIARIES = frozenset(
-    "has have had having is are was were be been being am get gets got".split()
-)
-_ADVERBS = frozenset("not never also already just now then still often always since".split())
 _FUNCTION_WORD_ZIPF = 4.5
 _VOTERS, _VOTE_WEIGHT = 15, 2.0
 
@@ -48,7 +51,8 @@ class Tagger:
 
     def describe(self, slot: Slot, reading: Reading) -> Target:
         tag = self._tag(slot, reading)
-        if tag == "VBD" and _follows_auxiliary(slot) and "VBN" in self.possible_tags(slot.phrase):
+        is_passive_or_perfect = tag == "VBD" and follows_auxiliary(slot.before)
+        if is_passive_or_perfect and "VBN" in self.possible_tags(slot.phrase):
             tag = "VBN"
         lemma = lemmatize(slot.phrase, POS_OF_TAG[tag]) if tag else slot.phrase
         return Target(slot, reading, tag, lemma, self._resources)
@@ -101,9 +105,3 @@ class Tagger:
         if verbs and (not others or self._best_tag(reading.first_word, TAGS)[0] == "V"):
             return self._best_tag(reading.first_word, verbs)
         return self._best_tag(reading.last_word, others) if others else ""
-
-
-def _follows_auxiliary(slot: Slot) -> bool:
-    words = (w for w in reversed(slot.before) if w not in _ADVERBS and not w.endswith("ly"))
-    word = next(words, "")
-    return word.removesuffix("n't") in _AUXILIARIES or word.endswith("'ve")

@@ -12,7 +12,7 @@ from statistics import median
 from ml import Engine
 from ml.errors import InvalidInput, ModelUnavailable
 from ml.evaluation.report import Report
-from ml.neural.prepare import BASE_MODEL
+from ml.neural.bases import ROBERTA
 
 _PASSAGE_WORDS, _WARM_UP_PASSAGES, _SUGGESTIONS, _REPEATS = 200, 3, 40, 7
 
@@ -41,8 +41,8 @@ def _suggest_seconds(engine: Engine, text: str, cache: Path) -> tuple[float, flo
     import torch
     from transformers import AutoModelForMaskedLM, AutoTokenizer
 
-    tokenizer = AutoTokenizer.from_pretrained(BASE_MODEL, cache_dir=cache / "hub")
-    model = AutoModelForMaskedLM.from_pretrained(BASE_MODEL, cache_dir=cache / "hub").eval()
+    tokenizer = AutoTokenizer.from_pretrained(ROBERTA.name, cache_dir=cache / "hub")
+    model = AutoModelForMaskedLM.from_pretrained(ROBERTA.name, cache_dir=cache / "hub").eval()
     analysis = engine.analyze(text)
     questions = {}
     for highlight in analysis.highlights:

@@ -18,7 +18,8 @@ class Base(NamedTuple):
 ROBERTA = Base("FacebookAI/roberta-base", 500)
 MINILM = Base("cross-encoder/nli-MiniLM2-L6-H768", 330)
 BART = Base("facebook/bart-base", 560)
-BASE_OF = {"masked-lm": ROBERTA, "estimator": MINILM, "entailment": MINILM, "simplifier": BART}
+MASKED_LM = "masked-lm"
+BASE_OF = {MASKED_LM: ROBERTA, "estimator": MINILM, "entailment": MINILM, "simplifier": BART}
 
 
 def download(base: Base, cache: Path) -> Path:

@@ -1,83 +1,43 @@
-"""The child process that downloads RoBERTa and converts it for CTranslate2."""
+"""The child process that downloads a base model, merges an adapter and converts the result."""
 
 import json
 import re
 import shutil
 import sys
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from ctranslate2.specs import Activation, TransformerEncoderModelSpec, TransformerEncoderSpec
-from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
 
-from ml.lexicon.vectors import Floats, pack_words
-from ml.neural.prepare import BASE_MODEL
-
-Weights = dict[str, Floats]
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
-
-
-def download(cache: Path) -> Path:
-    for name in _FILES:
-        try:
-            path = hf_hub_download(BASE_MODEL, name, cache_dir=cache / "hub")
-        except Exception as error:  # the hub client raises many unrelated types
-            reason = str(error).strip().partition("\n")[0]
-            raise ConnectionError(
-                f"Could not download {name} of {BASE_MODEL} from huggingface.co "
-                f"({type(error).__name__}: {reason}). Check the network and free disk space."
-            ) from error
-    return Path(path).parent
+from ml.errors import ModelUnavailable
+from ml.lexicon.vectors import pack_words
+from ml.neural import bases
+from ml.neural.specs import Weights, bart_spec, roberta_spec
+from ml.rewriting.controls import EVERY_CONTROL, control_token
 
 
-def _encoder_spec(config: dict[str, Any], weights: Weights) -> TransformerEncoderModelSpec:
-    """Fill CTranslate2's encoder from the checkpoint. Its own converter would need torch."""
-
-    def fill_linear(linear: Any, *names: str) -> None:
-        linear.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
-        linear.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
-
-    def fill_norm(norm: Any, name: str) -> None:
-        norm.gamma, norm.beta = (weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-
-    encoder = TransformerEncoderSpec(
-        config["num_hidden_layers"],
-        config["num_attention_heads"],
-        pre_norm=False,
-        activation=Activation.GELU,
-        layernorm_embedding=True,
-    )
-    table = "roberta.embeddings.{}_embeddings.weight".format
-    encoder.scale_embeddings = False
-    encoder.embeddings[0].weight = weights[table("word")]
-    # Positions start after the padding id. There is one token type, so it folds into them.
-    positions = weights[table("position")][config["pad_token_id"] + 1 :]
-    encoder.position_encodings.encodings = positions + weights[table("token_type")]
-    fill_norm(encoder.layernorm_embedding, "roberta.embeddings")
-    for number, layer in enumerate(encoder.layer):
-        name = f"roberta.encoder.layer.{number}"
-        projections = (f"{name}.attention.self.{part}" for part in ("query", "key", "value"))
-        fill_linear(layer.self_attention.linear[0], *projections)
-        fill_linear(layer.self_attention.linear[1], f"{name}.attention.output.dense")
-        fill_norm(layer.self_attention.layer_norm, f"{name}.attention.output")
-        fill_linear(layer.ffn.linear_0, f"{name}.intermediate.dense")
-        fill_linear(layer.ffn.linear_1, f"{name}.output.dense")
-        fill_norm(layer.ffn.layer_norm, f"{name}.output")
-    spec = TransformerEncoderModelSpec(encoder)
-    spec.config.layer_norm_epsilon = config["layer_norm_eps"]
-    return spec
+def _merge(weights: Weights, adapter: Path) -> None:
+    """See ml/training/adapters.py for the file's format."""
+    trained = {
+        name.removeprefix("model."): tensor.astype(np.float32)
+        for name, tensor in load_file(adapter).items()
+    }
+    for name, tensor in trained.items():
+        layer, _, part = name.rpartition(".")
+        if part == "lora_A":
+            product = trained[f"{layer}.lora_B"] @ tensor
+            weights[f"{layer}.weight"] = weights[f"{layer}.weight"] + product
+        elif part != "lora_B":
+            weights[name] = tensor
 
 
-def _export_head(vocabulary: dict[str, int], weights: Weights, path: Path) -> None:
+def _export_word_head(vocabulary: list[str], weights: Weights, path: Path) -> None:
     """CTranslate2 has no masked-word head. Keep its rows for lower-case word starts."""
-    pieces = sorted(piece for piece in vocabulary if re.fullmatch("Ġ[a-z]+", piece))
-    rows = [vocabulary[piece] for piece in pieces]
+    starts = (row for row, piece in enumerate(vocabulary) if re.fullmatch("Ġ[a-z]+", piece))
+    rows = sorted(starts, key=vocabulary.__getitem__)
     np.savez(
         path,
-        words=pack_words([piece[1:] for piece in pieces]),
+        words=pack_words([vocabulary[row][1:] for row in rows]),
         dense=weights["lm_head.dense.weight"],
         dense_bias=weights["lm_head.dense.bias"],
         norm=weights["lm_head.layer_norm.weight"],
@@ -87,32 +47,45 @@ def _export_head(vocabulary: dict[str, int], weights: Weights, path: Path) -> No
     )
 
 
-def convert(source: Path, folder: Path) -> None:
+def convert(base: bases.Base, source: Path, folder: Path, adapter: Path | None) -> None:
     weights = load_file(source / "model.safetensors")
-    vocabulary = Tokenizer.from_file(str(source / "tokenizer.json")).get_vocab()
+    if adapter:
+        _merge(weights, adapter)
+    config = json.loads((source / "config.json").read_text("utf-8"))
+    ids = bases.load_tokenizer(source).get_vocab()
+    vocabulary = sorted(ids, key=ids.__getitem__)
     partial = folder.with_name(f"partial-{folder.name}")
     partial.mkdir(exist_ok=True)
-    spec = _encoder_spec(json.loads((source / "config.json").read_text("utf-8")), weights)
-    spec.register_vocabulary(sorted(vocabulary, key=vocabulary.__getitem__))
+    if base == bases.BART:
+        embeddings = np.array([c.features for c in EVERY_CONTROL]) @ weights["controls"]
+        controls = {control_token(number): row for number, row in enumerate(embeddings)}
+        spec = bart_spec(config, weights, vocabulary, controls)
+    else:
+        spec = roberta_spec(config, weights, vocabulary)
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(partial))
-    _export_head(vocabulary, weights, partial / "head.npz")
+    if base == bases.ROBERTA:
+        _export_word_head(vocabulary, weights, partial / "head.npz")
+    elif base == bases.MINILM:
+        head = {name: w for name, w in weights.items() if not name.startswith("roberta.")}
+        np.savez(partial / "head.npz", allow_pickle=False, **head)
     shutil.copyfile(source / "tokenizer.json", partial / "tokenizer.json")
     partial.rename(folder)
 
 
-def main(cache: Path, folder: Path) -> int:
-    print(f"First start: downloading {BASE_MODEL} (500 MB) to {cache}", file=sys.stderr)
+def main(name: str, cache: Path, folder: Path, adapter: Path | None = None) -> int:
+    base = bases.BASE_OF[name]
+    print(f"First use: getting {base.name} ({base.megabytes} MB) into {cache}", file=sys.stderr)
     try:
-        source = download(cache)
-    except ConnectionError as error:
+        source = bases.download(base, cache)
+    except ModelUnavailable as error:
         print(error)
         return 1
     print("Converting it for fast use on a CPU. This happens once.", file=sys.stderr)
-    convert(source, folder)
+    convert(base, source, folder, adapter)
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]), Path(sys.argv[2])))
+    sys.exit(main(sys.argv[1], *map(Path, sys.argv[2:])))

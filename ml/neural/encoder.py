@@ -1,7 +1,6 @@
 """An adapted encoder in CTranslate2 int8, with its head's weights beside it."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 
 import ctranslate2
@@ -22,11 +21,10 @@ class Encoder:
         with np.load(folder / "head.npz") as stored:
             self._head: dict[str, Floats] = {name: stored[name] for name in stored}
 
-    def states(self, texts: Sequence[str | tuple[str, str]]) -> list[Floats]:
-        """The last layer's states for each text or pair of texts, (pieces, 768)."""
-        ids = [self._tokenizer.encode(*([t] if isinstance(t, str) else t)).ids for t in texts]
-        states = np.array(self._model.forward_batch(ids).last_hidden_state, dtype=np.float32)
-        return [row[: len(pieces)] for row, pieces in zip(states, ids, strict=True)]
+    def states(self, text: str, second: str | None = None) -> Floats:
+        """The last layer's states for a text or a pair of texts, (pieces, 768)."""
+        output = self._model.forward_batch([self._tokenizer.encode(text, second).ids])
+        return np.array(output.last_hidden_state, dtype=np.float32)[0]  # type: ignore[no-any-return]
 
     def linear(self, name: str, inputs: Floats) -> Floats:
         # einsum, since BLAS would wake threads that then spin against CTranslate2's.

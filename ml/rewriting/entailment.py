@@ -15,6 +15,6 @@ class Entailment:
         self._encoder = Encoder(folder)
 
     def probability(self, premise: str, hypothesis: str) -> float:
-        (states,) = self._encoder.states([(premise, hypothesis)])
+        states = self._encoder.states(premise, hypothesis)
         hidden = np.tanh(self._encoder.linear("classifier.dense", states[0]))
         return float(softmax(self._encoder.linear("classifier.out_proj", hidden))[ENTAILED])

@@ -12,7 +12,7 @@ Levels = Callable[[list[str]], list[float]]
 
 def plain(text: str) -> str:
     """The form that the models read."""
-    return " ".join(clean(text).split())
+    return " ".join(clean(text).encode("utf-8", "replace").decode().split())  # no lone surrogates
 
 
 def mean_grade(sentences: Sequence[str], grades: Sequence[float]) -> float:

@@ -74,7 +74,9 @@ class Policy(torch.nn.Module):
         tokens = [self._first_control + p.controls.number * self._has_token for p in prompts]
         sources = self.pieces([prompt.source for prompt in prompts])
         ids = padded([[_START, t, *s] for t, s in zip(tokens, sources, strict=True)], _PADDING)
-        starts = [[_END, _START, t, *target[:-1]] for t, target in zip(tokens, targets, strict=True)]
+        starts = [
+            [_END, _START, t, *target[:-1]] for t, target in zip(tokens, targets, strict=True)
+        ]
         return {
             "input_ids": ids,
             "attention_mask": ids != _PADDING,

@@ -18,6 +18,10 @@ _UNIVERSAL = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _NOUN_POSTMODIFIERS = ("of", "for", "in", "to", "on")
 _ENDINGS: dict[str, tuple[str, ...]] = {"n": ("s",), "v": ("s", "ed", "ing")}
 _CACHED_WORDS = 50_000
+_AUXILIARIES = frozenset(
+    "has have had having is are was were be been being am get gets got".split()
+)
+_ADVERBS = frozenset("not never also already just now then still often always since".split())
 
 
 def head_index(words: list[str], pos: str) -> int:
@@ -64,3 +68,10 @@ def compares_by_suffix(adjective: str) -> bool:
     """Whether people say "bigger" and not "more big"."""
     short = count_syllables(adjective) <= (2 if adjective.endswith(("y", "le", "ow")) else 1)
     return short and "JJR" in lemminflect.getAllInflections(adjective, "ADJ")
+
+
+def follows_auxiliary(before: list[str]) -> bool:
+    """Whether a verb after these lower-case words is a participle."""
+    words = (w for w in reversed(before) if w not in _ADVERBS and not w.endswith("ly"))
+    word = next(words, "")
+    return word.removesuffix("n't") in _AUXILIARIES or word.endswith("'ve")

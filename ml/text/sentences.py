@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ml.text.spans import Span
 
 _LINE = re.compile(r"[^\r\n\u2028\u2029\x0b\x0c]+")
-_MARKER = re.compile(
+LIST_MARKER = re.compile(
     r"\s*(?:[-*+•◦▪‣·–—]\s+|#{1,6}\s+|>+\s*|\d{1,3}[.)]\s+|\(?(?:[a-z]|[ivx]{1,4}|\d{1,2})\)\s+)"
 )
 _STANDS_ALONE = re.compile(r"\s*(?:#{1,6}\s|\||```|~~~|[-=*_]{3,}\s*$)")
@@ -58,7 +58,7 @@ def _blocks(text: str) -> Iterator[Span]:
 
 
 def _is_wrapped(line: str, following: str) -> bool:
-    if _STANDS_ALONE.match(line) or _STANDS_ALONE.match(following) or _MARKER.match(following):
+    if _STANDS_ALONE.match(line) or _STANDS_ALONE.match(following) or LIST_MARKER.match(following):
         return False
     line = line.strip()
     if following.lstrip()[0].islower() or line.endswith(".") or _CARRIES_ON.search(line[-6:]):
@@ -67,7 +67,7 @@ def _is_wrapped(line: str, following: str) -> bool:
 
 
 def _split_block(text: str, block: Span) -> Iterator[Span]:
-    marker = _MARKER.match(text, *block)
+    marker = LIST_MARKER.match(text, *block)
     start = block.start
     for ending in _ENDING.finditer(text, marker.end() if marker else start, block.end):
         if _ends_sentence(text, ending, block.end):

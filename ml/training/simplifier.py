@@ -101,7 +101,9 @@ def _reinforce(job: Job, start: Path, examples: list[_Example], judges: _Judges)
     load_adapter(supervised, start)
     # Mostly sentences that it has no rewrite of, where it makes the faults that users would meet.
     taught = {prompt.source for prompt, _ in examples}
-    untaught = [p.source for p in (*read_public(job.data), *read_written()) if p.source not in taught]
+    untaught = [
+        p.source for p in (*read_public(job.data), *read_written()) if p.source not in taught
+    ]
     prompts = _prompts(untaught + sorted(taught)[::8], judges, _RL_STEPS * _RL_PROMPTS)
     history: dict[str, list[float]] = defaultdict(list)
 

@@ -5,6 +5,7 @@ import json
 import os.path
 from functools import lru_cache
 
+from ml.paths import model_file
 from ml.resources import Resources
 
 REWORDINGS = "rewordings.json.gz"
@@ -34,7 +35,7 @@ class Kinship:
 
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
-        learned = json.loads(gzip.decompress((resources.folder / REWORDINGS).read_bytes()))
+        learned = json.loads(gzip.decompress(model_file(resources.folder, REWORDINGS).read_bytes()))
         self._reworded = {word: frozenset(plainer) for word, plainer in learned.items()}
         self.opposites = lru_cache(maxsize=5_000)(self._opposites)
 

@@ -1,0 +1,132 @@
+"""From a sentence to its faithful rewrite nearest a grade, or to the reason that there is none."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ml.glossary import Glossary
+from ml.grades import check_grade
+from ml.neural.prepare import prepare_adapted
+from ml.resources import Resources
+from ml.results import Alternative, GradedSentence, SentenceRewrite
+from ml.rewriting.controls import Controls
+from ml.rewriting.entailment import Entailment
+from ml.rewriting.estimator import Estimator
+from ml.rewriting.house_terms import breaks_glossary, ruled_terms
+from ml.rewriting.masking import Masked
+from ml.rewriting.meaning.checks import Checks
+from ml.rewriting.meaning.rules import Rules
+from ml.rewriting.prose import prose_of, readable
+from ml.rewriting.simplifier import Simplifier
+from ml.text.language import is_foreign
+from ml.text.spans import Span
+from ml.text.tokens import token_texts
+
+# For each draft: the share of the way down to the grade that it aims at, and its boldness.
+_AIMS = ((1.0, 1.0), (1.3, 1.3), (1.0, 0.5), (0.4, 0.5))
+_LEAST_PROGRESS = 0.1  # grades
+_LONGEST_SENTENCE = 2_000  # characters, with its links
+_TOO_LONG = "The sentence is too long to rewrite safely. Split it, and try again."
+_NO_EASIER = "No draft was easier than the sentence."
+
+
+class _NoRewrite(Exception):
+    """Its text is the reason that the writer is given."""
+
+
+class Rewriter:
+    def __init__(self, resources: Resources, cache: Path) -> None:
+        def folder(name: str) -> Path:
+            return prepare_adapted(name, cache, resources.folder)
+
+        self.estimator = Estimator(folder("estimator"))
+        self.simplifier = Simplifier(folder("simplifier"))
+        self.checks = Checks(Rules(resources), Entailment(folder("entailment")))
+
+    def sentences(self, text: str, *, markdown: bool) -> list[Span]:
+        return prose_of(text, markdown).sentences()
+
+    def _grade(self, sentence: str, markdown: bool) -> float:
+        read = readable(sentence[:_LONGEST_SENTENCE], markdown=markdown)
+        return round(self.estimator.grades([read])[0], 1)
+
+    def grade(self, text: str, spans: Iterable[Span], *, markdown: bool) -> list[GradedSentence]:
+        return [GradedSentence(*span, self._grade(span.of(text), markdown)) for span in spans]
+
+    def rewrite(
+        self,
+        text: str,
+        span: Span,
+        *,
+        grade: int,
+        glossary: Glossary,
+        markdown: bool = False,
+        keep: Sequence[Span] = (),
+    ) -> SentenceRewrite:
+        """`keep` holds spans of the text that must come back as they are."""
+        check_grade(grade)
+        source = span.of(text)
+        before = self._grade(source, markdown)
+        if before <= grade:
+            return SentenceRewrite(*span, source, source, before, before, "unchanged", None, [])
+        try:
+            masked = _masked(text, span, glossary, markdown, keep)
+            best, *others = self._faithful_drafts(masked, before, grade, glossary, markdown)
+        except _NoRewrite as why:
+            return SentenceRewrite(*span, source, source, before, before, "withheld", str(why), [])
+        return SentenceRewrite(
+            *span, source, best.text, before, best.grade, "rewritten", None, others
+        )
+
+    def _faithful_drafts(
+        self, masked: Masked, before: float, grade: int, glossary: Glossary, markdown: bool
+    ) -> list[Alternative]:
+        """Nearest the grade first."""
+        if not self.simplifier.fits(masked.text):
+            raise _NoRewrite(_TOO_LONG)
+        aims = [
+            Controls.towards(before, before - share * (before - grade), boldness)
+            for share, boldness in _AIMS
+        ]
+        passed, faults = [], []
+        for draft in self.simplifier.drafts(masked.text, aims):
+            restored = masked.restore(draft)
+            if draft == masked.text:
+                continue
+            if restored is None:
+                faults.append("lost or moved a link, a quotation or a protected term")
+            elif breaks_glossary(masked.text, draft, glossary):
+                faults.append("used a word that the glossary rules out")
+            elif fault := self.checks.fault(masked.text, draft):
+                faults.append(fault.reason)
+            elif round(before - (after := self._grade(restored, markdown)), 1) >= _LEAST_PROGRESS:
+                passed.append(Alternative(restored, after))
+        if not passed:
+            raise _NoRewrite(f"The best draft {faults[0]}." if faults else _NO_EASIER)
+        return sorted(passed, key=lambda draft: abs(draft.grade - grade))
+
+
+def _masked(
+    text: str, span: Span, glossary: Glossary, markdown: bool, keep: Sequence[Span]
+) -> Masked:
+    def within(spans: Iterable[Span]) -> list[Span]:
+        touching = (s for s in spans if s.start < span.end and span.start < s.end)
+        return [Span(max(s.start - span.start, 0), s.end - span.start) for s in touching]
+
+    source = span.of(text)
+    if len(source) > _LONGEST_SENTENCE:
+        raise _NoRewrite(_TOO_LONG)
+    # A quotation that lies inside the sentence is hidden. One that runs past it cannot be.
+    quotations = prose_of(text, markdown).quotations
+    if any(q.start <= span.start and span.end <= q.end for q in quotations):
+        raise _NoRewrite("The sentence is quoted, so its words must stay as they are.")
+    crossing = (q for q in quotations if q.start < span.start or span.end < q.end)
+    masked = Masked.of(
+        source,
+        markdown=markdown,
+        keep=within([*keep, *crossing]),
+        terms=ruled_terms(source, glossary),
+    )
+    words = [word for word in token_texts(masked.text) if word.isalpha()]
+    if is_foreign([word.lower() for n, word in enumerate(words) if not n or not word.istitle()]):
+        raise _NoRewrite("The sentence does not look like English.")
+    return masked
