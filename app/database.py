@@ -1,9 +1,9 @@
 """The connection to SQLite or PostgreSQL, and the migrations that run at start."""
 
 import sqlite3
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 from alembic import command
@@ -11,7 +11,7 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from filelock import FileLock
-from sqlalchemy import URL, MetaData, create_engine, event, make_url, text
+from sqlalchemy import URL, Connection, MetaData, create_engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import DeclarativeBase, Session, sessionmaker
 
@@ -19,6 +19,8 @@ from app.errors import Conflict
 from app.paths import MIGRATIONS
 from app.settings import Settings
 
+# Without them, a server that has gone silent holds each request for minutes.
+POSTGRES_TIMEOUTS = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
 _MIGRATION_LOCK = 7_524_637  # any number that no other program on the server locks
 _NAMES = {
     "pk": "pk_%(table_name)s",
@@ -61,9 +63,14 @@ class Database:
         settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
         self.url = database_url(settings)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        # Parameters hold writers' text, which must not reach a log through an error.
         self.engine = create_engine(
-            self.url, hide_parameters=True, pool_pre_ping=not self.is_sqlite, max_overflow=20
+            self.url,
+            hide_parameters=True,  # they hold writers' text, which an error would carry to a log
+            pool_pre_ping=not self.is_sqlite,
+            pool_size=10,
+            max_overflow=10,
+            pool_timeout=10,
+            connect_args={} if self.is_sqlite else POSTGRES_TIMEOUTS,
         )
         if self.is_sqlite:
             event.listen(self.engine, "connect", _configure_sqlite)
@@ -73,25 +80,40 @@ class Database:
         """A transaction that commits when the block ends."""
         return self._sessions.begin()
 
-    def migrate(self) -> None:
-        """Bring the schema up to date, one process at a time."""
-        config = Config()
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-        lock = (
-            FileLock(f"{Path(self.url.database or '')}.lock") if self.is_sqlite else nullcontext()
-        )
+    @contextmanager
+    def schema_lock(self) -> Iterator[Connection]:
+        """A transaction that only one process at a time may be in."""
+        lock = FileLock(f"{self.url.database}.lock") if self.is_sqlite else nullcontext()
         with lock, self.engine.begin() as connection:
             if not self.is_sqlite:
                 connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
-            current = MigrationContext.configure(connection).get_current_revision()
-            if current and current not in known:
-                raise Conflict(
-                    f"The database has format {current}, from a newer Plainer. It was not "
-                    "changed. Upgrade Plainer, or restore a backup made by this release."
-                )
+            yield connection
+
+    def migrate(self, revision: str = "head") -> None:
+        """Bring the schema up to date, whole or not at all."""
+        with self.schema_lock() as connection:
+            known_revision(connection)
             if self.is_sqlite:
                 connection.execute(text("PRAGMA journal_mode=WAL"))
                 connection.execute(text("BEGIN IMMEDIATE"))  # sqlite3 opens none for DDL
+            config = _alembic()
             config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            command.upgrade(config, revision)
+
+
+def _alembic() -> Config:
+    config = Config()
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    return config
+
+
+def known_revision(connection: Connection) -> str | None:
+    """The schema's revision, or None if there is no schema. A newer release's is refused."""
+    current = MigrationContext.configure(connection).get_current_revision()
+    known = {script.revision for script in ScriptDirectory.from_config(_alembic()).walk_revisions()}
+    if current and current not in known:
+        raise Conflict(
+            f"The database has format {current}, from a newer Plainer. It was not "
+            "changed. Upgrade Plainer, or restore a backup made by this release."
+        )
+    return current

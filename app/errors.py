@@ -23,6 +23,10 @@ class NotFound(Refusal):
     status, code = 404, "not_found"
 
 
+class TooSlow(Refusal):
+    status, code = 408, "too_slow"
+
+
 class Conflict(Refusal):
     status, code = 409, "conflict"
 

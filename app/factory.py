@@ -27,15 +27,17 @@ from app.services import Services
 from app.studies import admin_routes as studies_admin
 from app.studies import pages as studies_pages
 from app.studies import task_routes as tasks
-from app.web import health
+from app.web import health, monitoring
 from app.web.error_replies import install_error_replies
 from app.web.guards import BodyLimit, SecurityHeaders
+from app.web.overload import RequestLimit
 from app.web.schemas import ErrorReply
 from app.writing import pages as writing_pages
 from app.writing import routes as writing
 
 _API = (health, accounts, writing, learning, privacy, documents, glossary, languagetool, tasks)
 _PAGES = (
+    monitoring,
     accounts_pages,
     writing_pages,
     learning_pages,
@@ -76,6 +78,8 @@ def create_app(services: Services) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
     install_error_replies(app)
     app.add_middleware(BodyLimit, limit=services.settings.max_upload_bytes)
+    app.add_middleware(RequestLimit, limit=services.settings.max_open_requests)
     app.add_middleware(languagetool.ExtensionCors)
     app.add_middleware(SecurityHeaders)
+    app.add_middleware(monitoring.RequestRecorder, metrics=services.metrics)
     return app

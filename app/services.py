@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 
 from app.database import Database
 from app.jobs.queue import JobQueue
+from app.metrics import Metrics
 from app.settings import Settings
 from app.writing.scheduler import ModelScheduler
 
@@ -28,13 +29,12 @@ class Services:
         self.settings = settings
         self.database = Database(settings)
         self.database.migrate()
+        with self.database.schema_lock():  # Huey makes its own tables
+            self.queue = JobQueue(self.database.url, settings.data_dir)
+        self.metrics = Metrics()
         self.models = ModelScheduler(
-            lambda: engine or load_engine(settings), settings.max_waiting_calls
+            lambda: engine or load_engine(settings), settings.max_waiting_calls, self.metrics
         )
-
-    @cached_property
-    def queue(self) -> JobQueue:
-        return JobQueue(self.database.url, self.settings.data_dir)
 
     @cached_property
     def feature_signature(self) -> str:
@@ -51,10 +51,11 @@ class Services:
 
     def close(self) -> None:
         self.models.close()
+        self.queue.close()
         self.database.engine.dispose()
 
 
-def _services(request: Request) -> Services:
+async def _services(request: Request) -> Services:  # async saves each request a trip to a thread
     services: Services = request.app.state.services
     return services
 

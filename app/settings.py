@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
@@ -43,6 +44,8 @@ class Settings(BaseSettings):
     port: int = Field(default=8000, ge=0, le=65535)
     public_url: str | None = None
     admin_token: SecretStr | None = None
+    metrics_token: SecretStr | None = None
+    retention_days: int = Field(default=0, ge=0, le=36_500)  # 0 keeps text until it is deleted
     log_level: Literal["debug", "info", "warning", "error"] = "warning"
 
     max_text_chars: PositiveInt = 200_000
@@ -50,6 +53,7 @@ class Settings(BaseSettings):
     max_unpacked_bytes: PositiveInt = 100_000_000
     max_document_chars: PositiveInt = 1_000_000
     max_waiting_calls: PositiveInt = 48
+    max_open_requests: PositiveInt = 256
 
     languagetool_grade: int = Field(default=DEFAULT_GRADE, ge=LOWEST_GRADE, le=HIGHEST_GRADE)
 
@@ -70,6 +74,13 @@ class Settings(BaseSettings):
         if parts.scheme not in ("http", "https") or not parts.netloc or parts.path.strip("/"):
             raise ValueError("give an address with no path, such as https://plainer.example.org")
         return f"{parts.scheme}://{parts.netloc}".lower()
+
+    @field_validator("database_url")
+    @classmethod
+    def _check_database(cls, url: str | None) -> str | None:
+        if url and not re.match(r"(sqlite|postgres|postgresql)(\+\w+)?://", url):
+            raise ValueError("give an address such as postgresql://user:password@host/plainer")
+        return url
 
     @field_validator("retrain_schedule")
     @classmethod

@@ -2,12 +2,13 @@ import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-import socket
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from app.benchmarks import postgres as postgres_server
 from app.benchmarks.sandbox import listening, local_client
 from app.factory import create_app
 from app.services import Services
@@ -27,6 +28,20 @@ for name in [name for name in os.environ if name.startswith("PLAINER_")]:
     if name != "PLAINER_CACHE_DIR":
         del os.environ[name]
 
+# The tests that run on SQLite and again on PostgreSQL.
+STORING = "accounts documents/test_routes.py glossary learning rewriting storage studies".split()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--require-postgres", action="store_true", help="fail, not skip, without it")
+
+
+def pytest_generate_tests(metafunc):
+    path = metafunc.definition.path
+    is_storing = any(path.is_relative_to(Path(__file__).parent / "app" / name) for name in STORING)
+    if is_storing and "database_url" in metafunc.fixturenames:
+        metafunc.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
+
 
 @pytest.fixture(scope="session")
 def engine():
@@ -38,9 +53,23 @@ def resources():
     return Resources(BUNDLED)
 
 
+@pytest.fixture(scope="session")
+def postgres(pytestconfig):
+    if not (postgres_server.find_programs() or pytestconfig.getoption("require_postgres")):
+        pytest.skip("PostgreSQL is not installed")
+    with postgres_server.temporary_postgres() as server:
+        yield server
+
+
 @pytest.fixture
-def settings(tmp_path):
-    return Settings(data_dir=tmp_path / "data", admin_token=ADMIN_TOKEN)
+def database_url(request):
+    on_postgres = getattr(request, "param", "sqlite") == "postgres"
+    return request.getfixturevalue("postgres").new_database() if on_postgres else None
+
+
+@pytest.fixture
+def settings(tmp_path, database_url):
+    return Settings(data_dir=tmp_path / "data", database_url=database_url, admin_token=ADMIN_TOKEN)
 
 
 @pytest.fixture
@@ -67,8 +96,7 @@ def admin(client):
 
 @pytest.fixture
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    return postgres_server.free_port()
 
 
 @pytest.fixture

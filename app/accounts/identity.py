@@ -92,3 +92,12 @@ def current_admin(user: Caller) -> User:
 
 
 Admin = Annotated[User, Depends(current_admin)]
+
+
+def check_may_monitor(request: Request, services: Services) -> None:
+    """A scraper's own token needs no database, so metrics still come when that is down."""
+    token, expected = bearer_token(request), services.settings.metrics_token
+    if token is None and is_local(request, services.settings):
+        return
+    if not (token and expected and _same(token, expected.get_secret_value())):
+        current_admin(current_user(request, services))

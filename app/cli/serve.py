@@ -1,8 +1,12 @@
 """serve, worker and retrain."""
 
+import os
+import signal
 import socket
+import sys
 import time
 from contextlib import closing, nullcontext
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,6 +17,11 @@ from app.settings import Settings
 
 cli = typer.Typer()
 _GRACE_SECONDS = 15
+
+
+def _stop_on_sigterm() -> None:
+    """Unwind and exit with 0. uvicorn and Huey take the signal over while they run."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
 
 
 def _listen(settings: Settings) -> socket.socket:
@@ -32,9 +41,10 @@ def serve(
         str | None, typer.Option(help="Default 127.0.0.1. Any other needs logins.")
     ] = None,
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="Default 8000.")] = None,
-    worker: Annotated[bool, typer.Option(help="Run the retraining worker too.")] = True,
+    worker: Annotated[bool, typer.Option(help="Run the worker too.")] = True,
 ) -> None:
     """Run the editor and the API."""
+    _stop_on_sigterm()
     import uvicorn
 
     from app.accounts import credentials, users
@@ -64,8 +74,14 @@ def serve(
 
 
 @cli.command("worker")
-def work(exit_with_parent: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
+def work(
+    exit_with_parent: Annotated[bool, typer.Option(hidden=True)] = False,
+    health_file: Annotated[
+        Path | None, typer.Option(help="Touched every 15 seconds while the database answers.")
+    ] = None,
+) -> None:
     """Run scheduled and queued jobs, for a server that was started with --no-worker."""
+    _stop_on_sigterm()
     from app.jobs import worker
     from app.services import Services
 
@@ -73,7 +89,8 @@ def work(exit_with_parent: Annotated[bool, typer.Option(hidden=True)] = False) -
         worker.exit_with_parent()
     settings = Settings()
     configure_logs(settings.log_level)
-    worker.run_worker(Services(settings))
+    worker.run_worker(Services(settings), health_file)
+    os._exit(0)  # a job's thread may be inside a model, which cannot be interrupted
 
 
 @cli.command()

@@ -7,6 +7,8 @@ from pathlib import Path
 from huey import Huey, PostgresHuey, SqliteHuey
 from sqlalchemy import URL
 
+from app.database import POSTGRES_TIMEOUTS
+
 logger = logging.getLogger(__name__)
 
 
@@ -14,7 +16,7 @@ def _open_huey(url: URL, data_dir: Path) -> Huey:
     if url.get_backend_name() == "sqlite":
         return SqliteHuey("plainer", filename=str(data_dir / "queue.db"), results=False)
     dsn = url.set(drivername="postgresql").render_as_string(hide_password=False)
-    return PostgresHuey("plainer", dsn=dsn, results=False)
+    return PostgresHuey("plainer", dsn=dsn, results=False, **POSTGRES_TIMEOUTS)
 
 
 class JobQueue:
@@ -37,3 +39,12 @@ class JobQueue:
                 logger.warning("could not queue job %s: %s", job_id, type(error).__name__)
             else:
                 return
+
+    def announce_again(self, job_ids: list[int]) -> None:
+        """Only into an empty queue, or it would grow for as long as the workers are busy."""
+        if job_ids and not self.huey.pending_count():
+            for job_id in job_ids:
+                self.announce(job_id)
+
+    def close(self) -> None:
+        self.huey.storage.close()

@@ -1,4 +1,4 @@
-"""What the worker does each minute: start iterations that are due, and tidy up."""
+"""What the worker does every few seconds: start iterations that are due, and tidy up."""
 
 from datetime import datetime, timedelta
 
@@ -9,6 +9,7 @@ from app.accounts.tables import Credential, RateWindow, User
 from app.jobs import lifecycle
 from app.learning import iteration, rankers
 from app.learning.tables import WRITERS, ShownList
+from app.privacy import stored_text
 from app.services import Services
 from app.settings import Settings
 
@@ -34,7 +35,7 @@ def _submit_due_iteration(services: Services, now: datetime) -> None:
         if slot > installed:
             lifecycle.submit(database, iteration.KIND, WRITERS, "schedule", slot)
     if last and last.status == "failed":
-        return  # the next slot or an admin tries again; every minute would be a loop
+        return  # the next slot or an admin tries again; every tick would be a loop
     if outdated:
         lifecycle.submit(database, iteration.KIND, WRITERS, "upgrade")
     elif 0 < settings.retrain_after_choices <= fresh:
@@ -47,11 +48,12 @@ def _expire(services: Services, now: datetime) -> None:
         session.execute(delete(ShownList).where(unseen))
         session.execute(delete(Credential).where(Credential.expires_at < now))
         session.execute(delete(RateWindow).where(RateWindow.ends_at < now))
+    if days := services.settings.retention_days:
+        stored_text.delete_older_than(services.database, now - timedelta(days=days))
 
 
 def tick(services: Services, now: datetime) -> None:
     """Safe to run twice at once: the jobs table's unique columns settle any race."""
     _expire(services, now)
     _submit_due_iteration(services, now)
-    for job_id in lifecycle.sweep(services.database, now):
-        services.queue.announce(job_id)
+    services.queue.announce_again(lifecycle.sweep(services.database, now))

@@ -2,36 +2,63 @@
 
 import logging
 import os
+import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-
-from huey import crontab
+from functools import partial
+from pathlib import Path
 
 from app.database import utcnow
+from app.jobs import lifecycle
 from app.jobs.schedule import tick
+from app.jobs.tables import Job
 from app.learning import iteration
+from app.logs import log_failure
 from app.services import Services
 
-_NICENESS = 15
+# What runs a job of each kind, given its id.
+_RUNNERS: dict[str, Callable[[Services, int], None]] = {iteration.KIND: iteration.run}
+_JOBS_AT_ONCE = 2  # so that a writer's job need not wait for a retrain
+_NICENESS = 19
+_TICK_SECONDS = 15
 _RESTART_SECONDS = 3
+_STOP_SECONDS = 10
 logger = logging.getLogger(__name__)
 
 
-def run_worker(services: Services) -> None:
+def run_job(services: Services, job_id: int) -> None:
+    with services.database.begin() as session:
+        job = session.get(Job, job_id)
+    if job:
+        _RUNNERS[job.kind](services, job_id)
+
+
+def _keep_ticking(services: Services, health_file: Path | None) -> None:
+    """In a thread of its own: as a Huey task, it would wait behind the jobs that it sweeps."""
+    while True:
+        try:
+            tick(services, utcnow())
+            if health_file:
+                health_file.touch()
+        except Exception as error:
+            log_failure(logger, error)
+        time.sleep(_TICK_SECONDS)
+
+
+def run_worker(services: Services, health_file: Path | None = None) -> None:
+    """Returns at SIGTERM or Ctrl-C, with its unfinished jobs queued for the next worker."""
     if hasattr(os, "nice"):
         os.nice(_NICENESS)  # writers come first
-    queue = services.queue
-    queue.handler = lambda job_id: iteration.run(services, job_id)
-
-    def each_minute() -> None:
-        tick(services, utcnow())
-
-    queue.huey.periodic_task(crontab(), name="tick")(each_minute)
-    each_minute()
-    queue.huey.create_consumer(workers=1, max_delay=0.5).run()
+    services.queue.handler = partial(run_job, services)
+    threading.Thread(target=_keep_ticking, args=(services, health_file), daemon=True).start()
+    services.queue.huey.create_consumer(
+        workers=_JOBS_AT_ONCE, periodic=False, max_delay=0.5, shutdown_timeout=1
+    ).run()
+    lifecycle.hand_back(services.database)
 
 
 def exit_with_parent() -> None:
@@ -40,7 +67,9 @@ def exit_with_parent() -> None:
     def wait() -> None:
         while os.read(0, 1):
             pass
-        os._exit(0)
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(_STOP_SECONDS)
+        os._exit(1)
 
     threading.Thread(target=wait, daemon=True).start()
 
@@ -53,7 +82,9 @@ def supervised_worker() -> Iterator[None]:
 
     def supervise() -> None:
         while not stopping.is_set():
-            with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
+            # Its own group keeps Ctrl-C from it. Its own session would undo its niceness,
+            # because Linux shares the CPU evenly between sessions.
+            with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as child:
                 while child.poll() is None and not stopping.wait(0.2):
                     pass
             if not stopping.is_set():

@@ -1,15 +1,15 @@
 from collections.abc import Iterator
 
 from fastapi import APIRouter, Response
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from app.accounts.identity import Caller
 from app.database import Database
 from app.documents.content import Node
 from app.documents.tables import Document
 from app.glossary import entries
-from app.glossary.tables import GlossaryEntry
-from app.learning import exchange, forgetting
+from app.learning import exchange
+from app.privacy import stored_text
 from app.services import ServicesDep
 from app.web.downloads import json_lines
 
@@ -44,6 +44,4 @@ def export_own_data(user: Caller, services: ServicesDep) -> Response:
 @router.delete("", status_code=204)
 def delete_own_data(user: Caller, services: ServicesDep) -> None:
     with services.database.begin() as session:
-        forgetting.forget(session, user.id)
-        for table in (Document, GlossaryEntry):
-            session.execute(delete(table).filter_by(user_id=user.id))
+        stored_text.delete_all_of(session, user.id)

@@ -1,10 +1,13 @@
 """Middleware that bounds what comes in and marks what goes out."""
 
+from anyio import move_on_after
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.errors import TooLarge
+from app.errors import TooLarge, TooSlow, Unavailable
 
+STALL_SECONDS = 30
+_SMALL_BODY, _LARGEST_BODIES_AT_ONCE = 100_000, 3
 CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     # Pasted HTML marks its emphasis in style attributes, which the page must be able to read.
@@ -19,32 +22,51 @@ _HEADERS = {
 
 
 class BodyLimit:
-    """Refuses an oversized body by its declared length, or as soon as it runs over."""
+    """Refuses a body while it is being read: when it is too long, stalls, or finds memory full."""
 
     def __init__(self, app: ASGIApp, limit: int) -> None:
         self._app = app
         self._limit = limit
+        self._held = 0  # bytes, by all open requests
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        declared = Headers(scope=scope).get("content-length", "") if scope["type"] == "http" else ""
-        received = 0
-
-        def check(size: int) -> None:
-            if size > self._limit:
-                raise TooLarge(
-                    f"The request is over {self._limit:,} bytes. Send less, or raise "
-                    "PLAINER_MAX_UPLOAD_BYTES."
-                )
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        declared = Headers(scope=scope).get("content-length", "")
+        received, reading = 0, True
 
         async def bounded_receive() -> Message:
-            nonlocal received
-            check(int(declared) if declared.isdecimal() else 0)
-            message = await receive()
-            received += len(message.get("body", b""))
-            check(received)
+            nonlocal received, reading
+            if not reading:  # a streamed reply listens for the caller hanging up
+                return await receive()
+            self._check_size(int(declared) if declared.isdecimal() else 0)
+            message = await _in_time(receive)
+            size, reading = len(message.get("body", b"")), message.get("more_body", False)
+            received += size
+            self._held += size
+            self._check_size(received)
+            if received > _SMALL_BODY and self._held > _LARGEST_BODIES_AT_ONCE * self._limit:
+                raise Unavailable("Plainer is reading other large files. Try again.", retry_after=2)
             return message
 
-        await self._app(scope, bounded_receive, send)
+        try:
+            await self._app(scope, bounded_receive, send)
+        finally:
+            self._held -= received
+
+    def _check_size(self, size: int) -> None:
+        if size > self._limit:
+            raise TooLarge(
+                f"The request is over {self._limit:,} bytes. Send less, or raise "
+                "PLAINER_MAX_UPLOAD_BYTES."
+            )
+
+
+async def _in_time(receive: Receive) -> Message:
+    with move_on_after(STALL_SECONDS):
+        return await receive()
+    raise TooSlow(f"The request stalled for {STALL_SECONDS} seconds. Send it again.")
 
 
 class SecurityHeaders:

@@ -1,22 +1,26 @@
-"""One thread owns a process's model calls, and takes the most urgent first."""
+"""Owns a process's model calls: the most urgent first, and like calls together in one batch."""
 
-import itertools
 import logging
-import queue
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from app.errors import Unavailable
+from app.metrics import Metrics
 
 if TYPE_CHECKING:
     from ml import Engine
 
 T = TypeVar("T")
-_Call = tuple[int, int, Callable[["Engine"], Any] | None, Future[Any]]
+Q = TypeVar("Q")
+LARGEST_BATCH = 4  # questions. A click may have to wait for a whole batch
 _MOST_AHEAD_OF_PREFETCH = 1
+_OVERDUE_SECONDS = 0.5  # prefetches stop when a call has waited this long, or it might never run
+_BACKGROUND_SHARE = 4  # long work may fill a quarter of the queue
 logger = logging.getLogger(__name__)
 
 
@@ -25,61 +29,153 @@ class Priority(IntEnum):
     ANALYZE = 2
     PREFETCH = 3
     BATCH = 4
+    # One sentence takes as long as ten clicks, so rewrites have a thread of their own.
+    REWRITE = 5
+
+
+@dataclass(eq=False)
+class _Call:
+    priority: Priority
+    work: Callable[["Engine", list[Any]], list[Any]]
+    questions: Sequence[Any]
+    arrived: float = field(default_factory=time.monotonic)
+    answers: Future[list[Any]] = field(default_factory=Future)
 
 
 class ModelScheduler:
-    def __init__(self, load: Callable[[], "Engine"], capacity: int) -> None:
+    def __init__(
+        self, load: Callable[[], "Engine"], capacity: int, metrics: Metrics | None = None
+    ) -> None:
         self._load = load
         self._capacity = capacity
-        self._calls: queue.PriorityQueue[_Call] = queue.PriorityQueue()
-        self._arrivals = itertools.count()
-        self._lock = threading.Lock()
+        self._metrics = metrics or Metrics()
+        self._metrics.model_queue.set_function(lambda: self.waiting)
+        self._calls: list[_Call] = []  # in order of arrival
+        self._changed = threading.Condition()
         self._thread: threading.Thread | None = None
+        self._closing = False
+        self._engine: Engine | None = None
         self.ready = False
         self.failure: str | None = None
 
     @property
     def waiting(self) -> int:
-        return self._calls.qsize()
+        return len(self._calls)
 
     def start(self) -> None:
         """Begin loading the models. Calls made meanwhile wait for them."""
-        with self._lock:
+        with self._changed:
             if not self._thread:
                 self._thread = threading.Thread(target=self._run, name="models", daemon=True)
                 self._thread.start()
 
     def call(self, priority: Priority, work: Callable[["Engine"], T]) -> T:
+        return self.call_batched(priority, lambda engine, _: [work(engine)], [None])[0]
+
+    def call_batched(
+        self,
+        priority: Priority,
+        work: Callable[["Engine", list[Q]], list[T]],
+        questions: Sequence[Q],
+    ) -> list[T]:
+        """An answer for each question. Waiting calls with the same `work` run as one."""
         self.start()
-        limit = _MOST_AHEAD_OF_PREFETCH + 1 if priority is Priority.PREFETCH else self._capacity
-        future: Future[T] = Future()
-        with self._lock:
-            if self.waiting >= limit:
-                raise Unavailable("Plainer is busy. Try again in a moment.", retry_after=2)
-            self._calls.put((priority, next(self._arrivals), work, future))
-        return future.result()
+        call = _Call(priority, work, questions)
+        with self._changed:
+            self.admit(priority)
+            self._calls.append(call)
+            self._changed.notify_all()
+        return call.answers.result()
+
+    def admit(self, priority: Priority) -> None:
+        """Raise if there is no room. Asking early saves the work that would lead up to a call."""
+        with self._changed:
+            has_room = self._has_room(priority)
+        if not has_room:
+            self._metrics.model_refusals.labels(priority.name.lower()).inc()
+            raise Unavailable("Plainer is busy. Try again in a moment.", retry_after=2)
 
     def close(self) -> None:
+        """Waiting calls are answered first."""
         if self._thread:
-            self._calls.put((max(Priority) + 1, next(self._arrivals), None, Future()))
+            with self._changed:
+                self._closing = True
+                self._changed.notify_all()
             self._thread.join()
-            self._thread = None
+            self._thread, self._closing = None, False
+
+    def _has_room(self, priority: Priority) -> bool:
+        if self.waiting >= self._capacity:
+            return False
+        if priority is Priority.PREFETCH:
+            ahead = [call for call in self._calls if call.priority is not Priority.REWRITE]
+            overdue = ahead and time.monotonic() - ahead[0].arrived > _OVERDUE_SECONDS
+            return len(ahead) <= _MOST_AHEAD_OF_PREFETCH and not overdue
+        if priority > Priority.PREFETCH:
+            alike = sum(call.priority is priority for call in self._calls)
+            return alike < max(1, self._capacity // _BACKGROUND_SHARE)
+        return True
 
     def _run(self) -> None:
-        engine = None
         try:
-            engine = self._load()
+            self._engine = self._load()
             self.ready = True
         except Exception as error:
             self.failure = f"The models did not load: {error} Restart Plainer once that is fixed."
             logger.error(self.failure)
+        rewrites = threading.Thread(
+            target=self._serve, args=(self._next_rewrite,), name="rewrites", daemon=True
+        )
+        rewrites.start()
+        self._serve(self._next_batch)
+        rewrites.join()
+
+    def _serve(self, choose: Callable[[], list[_Call]]) -> None:
         while True:
-            *_, work, future = self._calls.get()
-            if work is None:
-                return
-            try:
-                if engine is None:
-                    raise Unavailable(self.failure or "")
-                future.set_result(work(engine))
-            except Exception as error:
-                future.set_exception(error)
+            with self._changed:
+                while not (batch := choose()):
+                    if self._closing and not self._calls:
+                        return
+                    self._changed.wait()
+                self._calls = [call for call in self._calls if call not in batch]
+                self._changed.notify_all()
+            label = batch[0].priority.name.lower()
+            for call in batch:
+                self._metrics.model_wait.labels(label).observe(time.monotonic() - call.arrived)
+            self._metrics.model_calls.labels(label).inc(len(batch))
+            with self._metrics.model_seconds.labels(label).time():
+                self._answer(batch)
+
+    def _next_batch(self) -> list[_Call]:
+        first = min(self._calls, key=lambda call: call.priority, default=None)
+        if not first or first.priority is Priority.REWRITE:
+            return []
+        batch, size = [first], len(first.questions)
+        for call in self._calls:
+            alike = call.work is first.work and call.priority is first.priority
+            if alike and call is not first and size + len(call.questions) <= LARGEST_BATCH:
+                batch.append(call)
+                size += len(call.questions)
+        return batch
+
+    def _next_rewrite(self) -> list[_Call]:
+        if any(call.priority < Priority.PREFETCH for call in self._calls):
+            return []
+        return [call for call in self._calls if call.priority is Priority.REWRITE][:1]
+
+    def _answer(self, batch: list[_Call]) -> None:
+        try:
+            if self._engine is None:
+                raise Unavailable(self.failure or "")
+            answers = batch[0].work(self._engine, [q for call in batch for q in call.questions])
+        except Exception as error:
+            if len(batch) == 1:
+                batch[0].answers.set_exception(error)
+            else:  # one caller's fault must not fail the others, or show them its message
+                for call in batch:
+                    self._answer([call])
+            return
+        for call in batch:
+            size = len(call.questions)
+            call.answers.set_result(answers[:size])
+            answers = answers[size:]
