@@ -45,6 +45,12 @@ def upsert(session: Session, table: type[Base]) -> sqlite.Insert | postgresql.In
     return sqlite.insert(table) if is_sqlite else postgresql.insert(table)
 
 
+def given_values(row: Base) -> dict[str, Any]:
+    """For an INSERT that bypasses the ORM. Columns left unset take their defaults."""
+    values = {column.key: getattr(row, column.key) for column in row.__table__.columns}
+    return {name: value for name, value in values.items() if value is not None}
+
+
 def database_url(settings: Settings) -> URL:
     if not settings.database_url:
         return URL.create("sqlite", database=str(settings.sqlite_file))
@@ -79,6 +85,17 @@ class Database:
     def begin(self) -> AbstractContextManager[Session]:
         """A transaction that commits when the block ends."""
         return self._sessions.begin()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reads that all see one moment, and hold up no writer."""
+        with self.engine.connect() as connection:
+            isolate = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+            connection.execute(text("BEGIN" if self.is_sqlite else isolate))
+            yield connection
 
     @contextmanager
     def schema_lock(self) -> Iterator[Connection]:

@@ -52,7 +52,7 @@ class Services:
     def close(self) -> None:
         self.models.close()
         self.queue.close()
-        self.database.engine.dispose()
+        self.database.close()
 
 
 async def _services(request: Request) -> Services:  # async saves each request a trip to a thread

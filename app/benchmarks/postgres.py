@@ -53,14 +53,13 @@ class Postgres:
         """Stop with no checkpoint, so that the next start must recover from the log."""
         self._run("pg_ctl", "stop", "--mode=immediate", check=False)  # it may be down already
 
-    def _url(self, database: str) -> str:
-        return f"postgresql://plainer:{self._password}@127.0.0.1:{self._port}/{database}"
-
     def new_database(self) -> str:
+        """The URL of an empty schema, which is far quicker to make and remove than a database."""
+        url = f"postgresql://plainer:{self._password}@127.0.0.1:{self._port}/postgres"
         name = f"plainer_{secrets.token_hex(6)}"
-        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return self._url(name)
+        with psycopg.connect(url) as connection:
+            connection.execute(f"CREATE SCHEMA {name}")
+        return f"{url}?options=-csearch_path%3D{name}"
 
 
 @contextmanager

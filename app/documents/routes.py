@@ -1,5 +1,6 @@
 from datetime import datetime
 from typing import Annotated
+from uuid import UUID
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
@@ -24,6 +25,7 @@ class NewDocument(BaseModel):
     content: Node
     original: Node | None = None
     copy_of: Line | None = None  # a document whose file the new one shares
+    id: UUID | None = None  # with one, sending the request again is harmless
 
 
 class Save(BaseModel):
@@ -53,28 +55,30 @@ def list_documents(user: Caller, services: ServicesDep) -> list[Summary]:
 @router.post("", status_code=201)
 def create(body: NewDocument, user: Caller, services: ServicesDep) -> Summary:
     document = store.new_document(
-        user.id, body.name, body.content, body.original or body.content, services.settings
+        user.id, body.name, body.content, body.original or body.content, services.settings, body.id
     )
     with services.database.begin() as session:
         if body.copy_of:
             source = store.find(session, user.id, body.copy_of)
             document.file, document.notes = source.file, source.notes
-        session.add(document)
-    return Summary.model_validate(document)
+        return Summary.model_validate(store.add(session, document))
 
 
 @router.post("/upload", status_code=201)
 def upload(
-    user: Caller, name: Annotated[Line, Query()], file: Upload, services: ServicesDep
+    user: Caller,
+    name: Annotated[Line, Query()],
+    file: Upload,
+    services: ServicesDep,
+    id: UUID | None = None,
 ) -> Summary:
     """The body is a .docx, Markdown or text file."""
     opened = open_file(name, file, services.settings)
     content = opened.content()
-    document = store.new_document(user.id, name, content, content, services.settings)
+    document = store.new_document(user.id, name, content, content, services.settings, id)
     document.file, document.notes = file, opened.notes
     with services.database.begin() as session:
-        session.add(document)
-    return Summary.model_validate(document)
+        return Summary.model_validate(store.add(session, document))
 
 
 @router.get("/{document_id}", response_model_exclude_none=True)

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session, load_only
 
-from app.database import utcnow
+from app.database import given_values, upsert, utcnow
 from app.documents.content import Node
 from app.documents.tables import Document
 from app.errors import Conflict, NotFound, TooLarge
@@ -26,16 +26,32 @@ def _stored_form(content: Node, settings: Settings) -> dict[str, Any]:
 
 
 def new_document(
-    user_id: int, name: str, content: Node, original: Node, settings: Settings
+    user_id: int,
+    name: str,
+    content: Node,
+    original: Node,
+    settings: Settings,
+    document_id: uuid.UUID | None = None,
 ) -> Document:
     return Document(
-        id=str(uuid.uuid4()),
+        id=str(document_id or uuid.uuid4()),
         user_id=user_id,
         name=name.strip() or "Untitled",
         content=_stored_form(content, settings),
         original=_stored_form(original, settings),
         notes=[],
     )
+
+
+def add(session: Session, document: Document) -> Document:
+    """Returns the stored one. Sent again under the same id, it is stored once."""
+    session.execute(
+        upsert(session, Document).values(given_values(document)).on_conflict_do_nothing()
+    )
+    stored = session.scalar(select(Document).filter_by(id=document.id, user_id=document.user_id))
+    if not stored or stored.original != document.original:
+        raise Conflict("Another document has that id. Send a new one, or none.")
+    return stored
 
 
 def find(session: Session, user_id: int, document_id: str) -> Document:

@@ -11,7 +11,7 @@ from sqlalchemy import Row, bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from app.accounts.tables import User
-from app.database import upsert
+from app.database import given_values, upsert
 from app.errors import NotFound
 from app.learning.tables import Choice, ShownList, Vote
 from ml.errors import InvalidInput
@@ -82,8 +82,7 @@ def record_list(session: Session, shown: ShownList) -> None:
     connection = session.connection()
     # Read now, because the writer may have turned learning off while the model ran.
     if connection.scalar(_IS_LEARNING, {"owner": shown.user_id}):
-        values = {column.key: getattr(shown, column.key) for column in ShownList.__table__.columns}
-        connection.execute(_ADD_LIST, {name: v for name, v in values.items() if v is not None})
+        connection.execute(_ADD_LIST, given_values(shown))
 
 
 def mark_seen(session: Session, user_id: int, list_id: str) -> Row[*tuple[Any, ...]]:
@@ -132,8 +131,8 @@ def record_choice(
         "text": text,
     }
     connection = session.connection()
-    add_once = upsert(session, Choice).on_conflict_do_nothing().returning(Choice.number)
-    if (number := connection.scalar(add_once, choice)) is None:
+    add_once = upsert(session, Choice).on_conflict_do_nothing(index_elements=["user_id", "id"])
+    if (number := connection.scalar(add_once.returning(Choice.number), choice)) is None:
         return
     key = {"user_id": user_id, "scope": shown.scope, "item": shown.item}
     connection.execute(_DROP_VOTE, key)

@@ -112,3 +112,14 @@ def test_documents_and_terms_are_part_of_a_writers_data(local, services):
     assert [record["type"] for record in local.lines("/me/data")] == ["glossary", "document"]
     local.call("DELETE", "/me/data")
     assert local.lines("/me/data") == []
+
+
+def test_a_document_sent_twice_under_one_id_is_stored_once(local, admin, services):
+    query = {"name": "rules.md", "id": "7d0b2c0e-6c1f-4a52-9d0e-3f6a1b2c4d5e"}
+    first, second = (
+        local.call("POST", "/documents/upload", content=NOTE, params=query) for _ in "12"
+    )
+    assert (first, first["id"], count(services, Document)) == (second, query["id"], 1)
+    for sender, content in ((local, b"Other words."), (admin, NOTE)):
+        reply = sender.request("POST", "/documents/upload", content=content, params=query)
+        assert reply.status_code == 409
