@@ -9,8 +9,8 @@ from typing import Any
 
 from app.documents.files import SUFFIXES, File
 from app.writing.adviser import Adviser
-from app.writing.scheduler import Priority
 from ml.results import Highlight
+from ml.text.spans import Span
 
 _SUGGESTIONS = 5
 _SKIPPED_FOLDERS = ("node_modules", "venv")
@@ -41,13 +41,10 @@ def check_file(
     analysis = adviser.analyze(text, grade, markdown=file.markdown)
     line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
     findings = []
+    answers = adviser.suggest_each(text, [Span(h.start, h.end) for h in analysis.highlights], grade)
     for highlight in track(analysis.highlights):
         line = bisect_right(line_starts, highlight.start)
-        candidates = []
-        if suggest:
-            candidates = adviser.suggest(
-                text, highlight.start, highlight.end, grade, Priority.BATCH
-            )[0].candidates
+        candidates = next(answers)[0].candidates if suggest else []
         findings.append(
             {
                 "line": line,

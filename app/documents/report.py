@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from app.web.charts import LineChart
 from app.writing.adviser import Adviser
-from app.writing.scheduler import Priority
 from ml.results import Analysis, Highlight
 from ml.text.readability import Readability, measure
 from ml.text.spans import Span
@@ -83,9 +82,10 @@ def _hard_words(
     counts = Counter(canonical(highlight.text) for highlight in highlights)
     firsts = {canonical(highlight.text): highlight for highlight in reversed(highlights)}
     words = []
-    for word in sorted(counts, key=lambda w: -firsts[w].score * counts[w] ** 0.5)[:_HARD_WORDS]:
-        span = Span(firsts[word].start, firsts[word].end)
-        found, ruling = adviser.suggest(text, *span, grade, Priority.BATCH)
+    telling = sorted(counts, key=lambda w: -firsts[w].score * counts[w] ** 0.5)[:_HARD_WORDS]
+    spans = [Span(firsts[word].start, firsts[word].end) for word in telling]
+    answers = adviser.suggest_each(text, spans, grade)
+    for word, (found, ruling) in zip(telling, answers, strict=True):
         replacements = [candidate.text.lower() for candidate in found.candidates[:_REPLACEMENTS]]
         words.append(
             HardWord(

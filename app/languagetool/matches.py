@@ -7,7 +7,6 @@ from typing import Any
 from app.languagetool.annotated import Annotated
 from app.writing.adviser import Adviser
 from app.writing.offsets import Offsets
-from app.writing.scheduler import Priority
 from ml.results import Edit, Highlight
 from ml.text.spans import Span
 
@@ -75,14 +74,14 @@ def find_matches(
     analysis = adviser.analyze(given.text, grade)
     offsets, starts = Offsets(given.source, "utf16"), [s.start for s in analysis.sentences]
     deadline, incomplete = time.monotonic() + _SECONDS_FOR_SUGGESTIONS, False
+    spans = [Span(highlight.start, highlight.end) for highlight in analysis.highlights]
+    answers = adviser.suggest_each(given.text, spans, grade)
     matches, taken = [], 0
     for index, highlight in enumerate(analysis.highlights):
         edits, explanation = [], None
         incomplete = time.monotonic() > deadline
         if not incomplete:
-            found, ruling = adviser.suggest(
-                given.text, highlight.start, highlight.end, grade, Priority.BATCH
-            )
+            found, ruling = next(answers)
             edits, explanation = [c.edit for c in found.candidates], ruling.explanation
         limit = next((h.start for h in analysis.highlights[index + 1 : index + 2]), len(given.text))
         own = (highlight.start, highlight.end)

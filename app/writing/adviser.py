@@ -1,22 +1,30 @@
 """The engine as one writer meets it: with their glossary, their habits and the live ranker."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from app.accounts.tables import User
 from app.glossary.entries import glossary_for
 from app.learning import rankers
 from app.learning.preferences import preferences_of
 from app.services import Services
-from app.writing.scheduler import ModelScheduler, Priority
+from app.writing.scheduler import LARGEST_BATCH, ModelScheduler, Priority
 from ml.candidates.pool import GLOSSARY, is_curated
 from ml.glossary import Glossary, Ruling
 from ml.ranking.adaptation import Adaptation, Preference, no_preferences
+from ml.ranking.suggester import Question
 from ml.results import Analysis, Suggestion, Suggestions
 from ml.text.inflection import lemmatize
+from ml.text.slot import Slot
+from ml.text.spans import Span
 from ml.text.tokens import canonical
 
+if TYPE_CHECKING:
+    from ml import Engine
+
 _GLOSSARY_PRIORITY = 100.0  # a rule outranks any habit
+_LONG_TEXT = 20_000  # characters; a click should not wait for more to be analysed
 
 
 @dataclass(frozen=True)
@@ -33,11 +41,17 @@ class Adviser:
             live = rankers.serving(session, services.feature_signature)
         return cls(services.models, glossary, live, preferences_of(services.database, user))
 
+    @classmethod
+    def for_analysis(cls, services: Services, user: User) -> "Adviser":
+        """Highlights depend on the glossary alone, and are asked for at every pause in typing."""
+        with services.database.begin() as session:
+            return cls(services.models, glossary_for(session, user.id))
+
     def analyze(
         self, text: str, grade: int, *, markdown: bool = False, protect_quotes: bool = True
     ) -> Analysis:
         return self.models.call(
-            Priority.ANALYZE,
+            Priority.LONG_TEXT if len(text) > _LONG_TEXT else Priority.ANALYZE,
             lambda engine: engine.highlighter.analyze(
                 text,
                 grade=grade,
@@ -50,8 +64,24 @@ class Adviser:
     def suggest(
         self, text: str, start: int, end: int, grade: int, priority: Priority
     ) -> tuple[Suggestions, Ruling]:
-        ruling = self.glossary.ruling(text, start, end)
+        return next(self.suggest_each(text, [Span(start, end)], grade, priority))
 
+    def suggest_each(
+        self, text: str, spans: Sequence[Span], grade: int, priority: Priority = Priority.BATCH
+    ) -> Iterator[tuple[Suggestions, Ruling]]:
+        """A batch at a time, as they are taken, so that urgent calls can come between."""
+        for first in range(0, len(spans), LARGEST_BATCH):
+            batch = spans[first : first + LARGEST_BATCH]
+            rulings = [self.glossary.ruling(text, *span) for span in batch]
+            questions = [
+                Question(Slot.find(text, *span), grade, self._adaptation(ruling))
+                for span, ruling in zip(batch, rulings, strict=True)
+            ]
+            answers = self.models.call_batched(priority, _suggest_all, questions)
+            for found, ruling in zip(answers, rulings, strict=True):
+                yield replace(found, candidates=_allowed(found.candidates, ruling)), ruling
+
+    def _adaptation(self, ruling: Ruling) -> Adaptation:
         def preferences(lemma: str, pos: str) -> list[Preference]:
             # For a term that was entered inflected, the replacement was too.
             wordings = [
@@ -63,15 +93,17 @@ class Adviser:
             ]
             return ruled + self.preferences(lemma, pos)
 
-        adaptation = Adaptation(self.live.ranker, preferences, self.glossary.is_banned)
-        found = self.models.call(
-            priority, lambda engine: engine.suggester.suggest(text, start, end, grade, adaptation)
-        )
-        if ruling.stays:
-            return replace(found, candidates=[]), ruling
-        if ruling.explanation:
-            return replace(found, candidates=list(filter(_is_sure, found.candidates))), ruling
-        return found, ruling
+        return Adaptation(self.live.ranker, preferences, self.glossary.is_banned)
+
+
+def _suggest_all(engine: "Engine", questions: list[Question]) -> list[Suggestions]:
+    return engine.suggester.suggest_all(questions)
+
+
+def _allowed(candidates: list[Suggestion], ruling: Ruling) -> list[Suggestion]:
+    if ruling.stays:
+        return []
+    return list(filter(_is_sure, candidates)) if ruling.explanation else candidates
 
 
 def _is_sure(suggestion: Suggestion) -> bool:

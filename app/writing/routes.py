@@ -22,7 +22,7 @@ router = APIRouter(prefix="/api/v1", tags=["writing"])
 def analyze(body: AnalyzeRequest, user: Caller, services: ServicesDep) -> AnalyzeReply:
     """The hard words and phrases, with sentences, readability and warnings."""
     offsets = service.checked_offsets(services.settings, body)
-    analysis = Adviser.of(services, user).analyze(
+    analysis = Adviser.for_analysis(services, user).analyze(
         body.text,
         body.grade,
         markdown=body.format == "markdown",
@@ -44,10 +44,9 @@ def suggest(body: SuggestRequest, user: Caller, services: ServicesDep) -> Sugges
     """Up to ten replacements for a span, best first."""
     offsets = service.checked_offsets(services.settings, body)
     start, end = offsets.inward(body.start), offsets.inward(body.end)
-    adviser, priority = (
-        Adviser.of(services, user),
-        Priority.PREFETCH if body.prefetch else Priority.CLICK,
-    )
+    priority = Priority.PREFETCH if body.prefetch else Priority.CLICK
+    services.models.admit(priority)
+    adviser = Adviser.of(services, user)
     found, ruling = adviser.suggest(body.text, start, end, body.grade, priority)
     model = adviser.live.name
     shown = log.new_list(user.id, body.text, body.grade, found, model, services.feature_signature)

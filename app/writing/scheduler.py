@@ -29,8 +29,13 @@ class Priority(IntEnum):
     ANALYZE = 2
     PREFETCH = 3
     BATCH = 4
-    # One sentence takes as long as ten clicks, so rewrites have a thread of their own.
-    REWRITE = 5
+    LONG_TEXT = 5
+    REWRITE = 6
+
+    @property
+    def is_slow(self) -> bool:
+        """One such call takes as long as ten clicks, so they have a thread of their own."""
+        return self > Priority.BATCH
 
 
 @dataclass(eq=False)
@@ -108,7 +113,7 @@ class ModelScheduler:
         if self.waiting >= self._capacity:
             return False
         if priority is Priority.PREFETCH:
-            ahead = [call for call in self._calls if call.priority is not Priority.REWRITE]
+            ahead = [call for call in self._calls if not call.priority.is_slow]
             overdue = ahead and time.monotonic() - ahead[0].arrived > _OVERDUE_SECONDS
             return len(ahead) <= _MOST_AHEAD_OF_PREFETCH and not overdue
         if priority > Priority.PREFETCH:
@@ -123,12 +128,10 @@ class ModelScheduler:
         except Exception as error:
             self.failure = f"The models did not load: {error} Restart Plainer once that is fixed."
             logger.error(self.failure)
-        rewrites = threading.Thread(
-            target=self._serve, args=(self._next_rewrite,), name="rewrites", daemon=True
-        )
-        rewrites.start()
+        slow = threading.Thread(target=self._serve, args=(self._next_slow_call,), daemon=True)
+        slow.start()
         self._serve(self._next_batch)
-        rewrites.join()
+        slow.join()
 
     def _serve(self, choose: Callable[[], list[_Call]]) -> None:
         while True:
@@ -148,7 +151,7 @@ class ModelScheduler:
 
     def _next_batch(self) -> list[_Call]:
         first = min(self._calls, key=lambda call: call.priority, default=None)
-        if not first or first.priority is Priority.REWRITE:
+        if not first or first.priority.is_slow:
             return []
         batch, size = [first], len(first.questions)
         for call in self._calls:
@@ -158,10 +161,10 @@ class ModelScheduler:
                 size += len(call.questions)
         return batch
 
-    def _next_rewrite(self) -> list[_Call]:
+    def _next_slow_call(self) -> list[_Call]:
         if any(call.priority < Priority.PREFETCH for call in self._calls):
             return []
-        return [call for call in self._calls if call.priority is Priority.REWRITE][:1]
+        return [call for call in self._calls if call.priority.is_slow][:1]
 
     def _answer(self, batch: list[_Call]) -> None:
         try:

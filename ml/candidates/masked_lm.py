@@ -1,6 +1,7 @@
 """Words that a masked language model would put in the slot, under two framings."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,12 +25,19 @@ class Reading:
     best_words: list[list[str]]  # for each framing
 
 
+@dataclass(frozen=True)
+class _Framed:
+    paired: list[str]
+    glossed: list[str]
+    first_word: slice  # in `paired`
+    last_word: slice
+
+
 class MaskedLanguageModel:
     def __init__(self, roberta: Roberta) -> None:
         self.roberta = roberta
 
-    def states(self, slot: Slot) -> Floats:
-        """The costly part: (2 + framings, 768), which training checkpoints."""
+    def _frame(self, slot: Slot) -> _Framed:
         left, right = slot.left, slot.right
         if (left + slot.written + right).isupper():
             left, right = left.lower(), right.lower()
@@ -43,23 +51,44 @@ class MaskedLanguageModel:
         neutral = pieces(re.sub(r"\ban?$", "the", re.sub(r"^An?$", "The", left)))
 
         original = [*before[-_WIDE:], *target, *after[:_WIDE], "</s>", "</s>"]
-        paired = self.roberta.encode([*original, *neutral[-_WIDE:], MASK, *after[:_WIDE]])
         lead = [*before[-_NARROW:], *target, *pieces(" (that is,")]
-        glossed = self.roberta.encode([*lead, MASK, *pieces(")"), *after[:_NARROW]])
         first = len(before[-_WIDE:])
-        return np.stack(
-            [
-                paired[first : first + len(words[0])].mean(axis=0),
-                paired[first + len(target) - len(words[-1]) : first + len(target)].mean(axis=0),
-                paired[len(original) + len(neutral[-_WIDE:])],
-                glossed[len(lead)],
-            ]
+        return _Framed(
+            paired=[*original, *neutral[-_WIDE:], MASK, *after[:_WIDE]],
+            glossed=[*lead, MASK, *pieces(")"), *after[:_NARROW]],
+            first_word=slice(first, first + len(words[0])),
+            last_word=slice(first + len(target) - len(words[-1]), first + len(target)),
         )
 
+    def states(self, slot: Slot) -> Floats:
+        """The costly part: (2 + framings, 768), which training checkpoints."""
+        return self.all_states([slot])[0]
+
+    def all_states(self, slots: Sequence[Slot]) -> list[Floats]:
+        frames = [self._frame(slot) for slot in slots]
+        encoded = self.roberta.encode_all([each for f in frames for each in (f.paired, f.glossed)])
+        return [
+            np.stack(
+                [
+                    paired[frame.first_word].mean(axis=0),
+                    paired[frame.last_word].mean(axis=0),
+                    paired[frame.paired.index(MASK)],
+                    glossed[frame.glossed.index(MASK)],
+                ]
+            )
+            for frame, paired, glossed in zip(frames, encoded[::2], encoded[1::2], strict=True)
+        ]
+
     def read(self, states: Floats) -> Reading:
-        log_probs, words = self.roberta.word_log_probs(states[2:]), self.roberta.words
-        best = [[words[row] for row in top_indices(line, max(_PROPOSALS))] for line in log_probs]
-        return Reading(states[0], states[1], log_probs, best)
+        return self.read_all([states])[0]
+
+    def read_all(self, all_states: Sequence[Floats]) -> list[Reading]:
+        words, readings = self.roberta.words, []
+        together = self.roberta.word_log_probs(np.stack([states[2:] for states in all_states]))
+        for states, log_probs in zip(all_states, together, strict=True):
+            best = [[words[n] for n in top_indices(line, max(_PROPOSALS))] for line in log_probs]
+            readings.append(Reading(states[0], states[1], log_probs, best))
+        return readings
 
     def propose(self, reading: Reading) -> list[str]:
         framings = zip(reading.best_words, _PROPOSALS, strict=True)

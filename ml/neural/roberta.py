@@ -1,6 +1,7 @@
 """RoBERTa in CTranslate2 int8, with its masked-word head applied in NumPy."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import ctranslate2
@@ -13,6 +14,9 @@ from ml.lexicon.vectors import Floats, unpack_words
 MASK = "<mask>"
 _MAX_THREADS = 4
 _BLOCK_ROWS = 128
+# At other widths attention sums in another order, int8 rounding magnifies the difference, and a
+# writer's list would depend on who else was in the batch.
+_WIDTH_STEP = 16
 
 
 class Roberta:
@@ -35,20 +39,32 @@ class Roberta:
 
     def encode(self, pieces: list[str]) -> Floats:
         """The last layer's states, (len(pieces), 768)."""
-        output = self._encoder.forward_batch([["<s>", *pieces, "</s>"]])
-        return np.array(output.last_hidden_state, dtype=np.float32)[0, 1:-1]
+        return self.encode_all([pieces])[0]
+
+    def encode_all(self, inputs: Sequence[list[str]]) -> list[Floats]:
+        """One pass for them all, which reads the weights once."""
+        lengths = np.array([len(pieces) + 2 for pieces in inputs], dtype=np.int32)
+        width = lengths.max() + -lengths.max() % _WIDTH_STEP
+        ids = np.zeros((len(inputs), width), dtype=np.int32)
+        for row, pieces in zip(ids, inputs, strict=True):
+            marked = ("<s>", *pieces, "</s>")
+            row[: len(marked)] = [self._tokenizer.token_to_id(piece) for piece in marked]
+        view = ctranslate2.StorageView.from_array
+        output = self._encoder.forward_batch(view(ids), view(lengths))
+        states = np.array(output.last_hidden_state, dtype=np.float32)
+        return [rows[1 : length - 1] for rows, length in zip(states, lengths, strict=True)]
 
     def word_log_probs(self, states: Floats) -> Floats:
-        """(n, 768) states to (n, len(words)) log-probabilities."""
+        """(..., n, 768) states to (..., n, len(words)) log-probabilities."""
         head = self._head
         hidden = states @ head["dense"].T + head["dense_bias"]
         hidden = hidden * 0.5 * (1 + erf(hidden / 2**0.5))
-        hidden = (hidden - hidden.mean(1, keepdims=True)) / np.sqrt(
-            hidden.var(1, keepdims=True) + 1e-5
+        hidden = (hidden - hidden.mean(-1, keepdims=True)) / np.sqrt(
+            hidden.var(-1, keepdims=True) + 1e-5
         )
         hidden = (hidden * head["norm"] + head["norm_bias"]).astype(np.float32)
-        # (blocks, n, rows, 1): each block stays in the CPU's cache for all n states.
-        products = self._blocks @ hidden[:, :, None]
-        logits = products.swapaxes(0, 1).reshape(len(states), -1)[:, : len(self.words)]
+        # (blocks, all states, rows, 1): each block stays in the CPU's cache for all the states.
+        products = self._blocks @ hidden.reshape(-1, hidden.shape[-1], 1)
+        logits = products.swapaxes(0, 1).reshape(*states.shape[:-1], -1)[..., : len(self.words)]
         logits = logits + head["output_bias"]
-        return np.asarray(log_softmax(logits, axis=1), dtype=np.float32)
+        return np.asarray(log_softmax(logits, axis=-1), dtype=np.float32)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ml.candidates.masked_lm import MaskedLanguageModel
+from ml.candidates.masked_lm import MaskedLanguageModel, Reading
 from ml.candidates.pool import Candidate, Pool, propose
 from ml.candidates.target import Tagger, Target
 from ml.lexicon.vectors import Floats
@@ -33,7 +33,10 @@ class Shortlister:
         self._features = Features(resources, masked_lm)
 
     def target(self, slot: Slot, states: Floats) -> Target:
-        return self._tagger.describe(slot, self.masked_lm.read(states))
+        return self.describe(slot, self.masked_lm.read(states))
+
+    def describe(self, slot: Slot, reading: Reading) -> Target:
+        return self._tagger.describe(slot, reading)
 
     def build(self, target: Target, adjust: Callable[[Proposals], Proposals] = dict) -> Shortlist:
         """`adjust` may add to the sources' proposals, or leave a source out."""

@@ -3,6 +3,8 @@
 import hashlib
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
@@ -23,11 +25,26 @@ from ml.text.slot import Slot
 _LONGEST_SPAN, _MOST_WORDS = 120, 8  # a longer span is a sentence, and has no substitute
 
 
+class Question(NamedTuple):
+    slot: Slot
+    grade: int
+    adaptation: Adaptation
+
+
+class _Seen(NamedTuple):
+    """What is kept of a span. Its log-probabilities are ten times the size, and seldom needed."""
+
+    states: Floats
+    lemma: str
+    pos: str
+    target: Target | None = None  # only while it is new
+
+
 class Suggester:
     def __init__(self, resources: Resources, roberta: Roberta, cache_size: int) -> None:
         self._shortlister = Shortlister(resources, MaskedLanguageModel(roberta))
         self._ranker = Ranker.load(resources.folder)
-        self._states: LRUCache[bytes, Floats] = LRUCache(max(1, cache_size))
+        self._seen: LRUCache[bytes, _Seen] = LRUCache(max(1, cache_size))
         self._scored: LRUCache[bytes, Scored] = LRUCache(max(1, cache_size))
         self._lock = threading.Lock()
 
@@ -35,20 +52,17 @@ class Suggester:
         self, text: str, start: int, end: int, grade: int, adaptation: Adaptation
     ) -> Suggestions:
         check_grade(grade)
-        slot = Slot.find(text, start, end)
-        if not _is_phrase(slot):
-            return Suggestions([], slot.phrase[:_LONGEST_SPAN], "", slot.span, slot.sentence)
-        with self._lock:
-            target = self._target(slot)
-        preferences = adaptation.preferences(target.lemma, target.pos)
-        added: dict[str, list[str]] = {}
-        for preference in preferences:
-            if preference.adds:
-                added.setdefault(preference.source, []).append(preference.lemma)
-        with self._lock:
-            scored = self._score(target, added)
-        candidates = arrange(scored, grade, adaptation, preferences)
-        return Suggestions(candidates, target.lemma, target.pos, slot.span, slot.sentence)
+        return self.suggest_all([Question(Slot.find(text, start, end), grade, adaptation)])[0]
+
+    def suggest_all(self, questions: Sequence[Question]) -> list[Suggestions]:
+        """The neural model reads all the new spans in one pass."""
+        seen = iter(self._read([slot for slot, *_ in questions if _is_phrase(slot)]))
+        return [
+            self._answer(question, next(seen))
+            if _is_phrase(slot := question.slot)
+            else Suggestions([], slot.phrase[:_LONGEST_SPAN], "", slot.span, slot.sentence)
+            for question in questions
+        ]
 
     def describe(
         self, text: str, start: int, end: int, grade: int, wordings: Sequence[str]
@@ -57,33 +71,56 @@ class Suggester:
         slot = Slot.find(text, start, end)
         if not _is_phrase(slot):
             raise InvalidSpan(f"The span {start} to {end} is not a word or a short phrase.")
-        with self._lock:
-            target = self._target(slot)
-            scored = self._score(target, {LOGGED: [wording.lower() for wording in wordings]})
+        [seen] = self._read([slot])
+        scored = self._score(slot, seen, {LOGGED: [wording.lower() for wording in wordings]})
         known = {s.text.lower(): s for s in scored.suggestions(grade)}
         found = [known[wording.lower()] for wording in wordings if wording.lower() in known]
-        return Suggestions(found, target.lemma, target.pos, slot.span, slot.sentence)
+        return Suggestions(found, seen.lemma, seen.pos, slot.span, slot.sentence)
 
     def score_without(self, slot: Slot, source: str) -> Scored:
         """For evaluation: the candidates when one source proposes nothing."""
+        [seen] = self._read([slot])
         with self._lock:
-            shortlist = self._shortlister.build(
-                self._target(slot), lambda found: {**found, source: []}
-            )
+            target = self._shortlister.target(slot, seen.states)
+            shortlist = self._shortlister.build(target, lambda found: {**found, source: []})
             return self._ranker.score(shortlist)
 
-    def _target(self, slot: Slot) -> Target:
-        key = _digest(slot.left, slot.written, slot.right)
-        if key not in self._states:
-            self._states[key] = self._shortlister.masked_lm.states(slot)
-        return self._shortlister.target(slot, self._states[key])
+    def _read(self, slots: Sequence[Slot]) -> list[_Seen]:
+        keys = [_digest(slot.left, slot.written, slot.right) for slot in slots]
+        masked_lm = self._shortlister.masked_lm
+        with self._lock:
+            found = {key: self._seen[key] for key in keys if key in self._seen}
+            if new := {k: slot for k, slot in zip(keys, slots, strict=True) if k not in found}:
+                states = masked_lm.all_states(list(new.values()))
+                for key, own, reading in zip(new, states, masked_lm.read_all(states), strict=True):
+                    target = self._shortlister.describe(new[key], reading)
+                    self._seen[key] = _Seen(own, target.lemma, target.pos)
+                    found[key] = _Seen(own, target.lemma, target.pos, target)
+        return [found[key] for key in keys]
 
-    def _score(self, target: Target, added: Proposals) -> Scored:
-        key = _digest(target.slot.text, target.slot.asked, added)
-        if key not in self._scored:
-            shortlist = self._shortlister.build(target, lambda found: {**added, **found})
-            self._scored[key] = self._ranker.score(shortlist)
-        return self._scored[key]
+    def _answer(self, question: Question, seen: _Seen) -> Suggestions:
+        slot, grade, adaptation = question
+        preferences = adaptation.preferences(seen.lemma, seen.pos)
+        added: dict[str, list[str]] = {}
+        for preference in preferences:
+            if preference.adds:
+                added.setdefault(preference.source, []).append(preference.lemma)
+        candidates = arrange(self._score(slot, seen, added), grade, adaptation, preferences)
+        return Suggestions(candidates, seen.lemma, seen.pos, slot.span, slot.sentence)
+
+    def _score(self, slot: Slot, seen: _Seen, added: Proposals) -> Scored:
+        key = _digest(slot.text, slot.asked, added)
+        with self._lock:
+            if key not in self._scored:
+                # Two texts in one batch may share a sentence, but not its offsets.
+                target = (
+                    replace(seen.target, slot=slot)
+                    if seen.target
+                    else self._shortlister.target(slot, seen.states)
+                )
+                shortlist = self._shortlister.build(target, lambda found: {**added, **found})
+                self._scored[key] = self._ranker.score(shortlist)
+            return self._scored[key]
 
 
 def _is_phrase(slot: Slot) -> bool:

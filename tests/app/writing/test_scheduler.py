@@ -1,0 +1,109 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+
+import pytest
+
+from app.errors import Unavailable
+from app.writing import scheduler as scheduling
+from app.writing.scheduler import ModelScheduler, Priority
+from ml.errors import InvalidInput
+from ml.neural.roberta import Roberta
+from ml.ranking.adaptation import Adaptation
+from ml.ranking.suggester import Question
+from ml.text.slot import Slot
+from tests.support import eventually
+
+
+@contextmanager
+def busy(capacity=8, priority=Priority.CLICK):
+    """A scheduler that is inside a call until the block ends, and a way to queue more."""
+    started, release = threading.Event(), threading.Event()
+    with closing(ModelScheduler(object, capacity)) as scheduler, ThreadPoolExecutor(12) as pool:
+
+        def queue(method, *arguments):
+            waiting = scheduler.waiting
+            future = pool.submit(method, *arguments)
+            eventually(lambda: scheduler.waiting > waiting)
+            return future
+
+        pool.submit(scheduler.call, priority, lambda _: (started.set(), release.wait()))
+        started.wait()
+        try:
+            yield scheduler, queue
+        finally:
+            release.set()
+
+
+def test_like_calls_that_wait_together_run_as_one_batch():
+    batches = []
+
+    def double(_, numbers):
+        batches.append(numbers)
+        return [2 * number for number in numbers]
+
+    with busy() as (scheduler, queue):
+        asked = [(Priority.BATCH, [9]), *((Priority.CLICK, n) for n in ([1], [2, 3], [4], [5]))]
+        calls = [queue(scheduler.call_batched, urgency, double, n) for urgency, n in asked]
+    assert [call.result() for call in calls] == [[18], [2], [4, 6], [8], [10]]
+    assert batches == [[1, 2, 3, 4], [5], [9]]
+
+
+def test_one_bad_question_fails_only_its_own_caller():
+    def check(_, words):
+        if "bad" in words:
+            raise InvalidInput("bad")
+        return words
+
+    with busy() as (scheduler, queue):
+        good, bad = (
+            queue(scheduler.call_batched, Priority.CLICK, check, [w]) for w in ("ok", "bad")
+        )
+    assert good.result() == ["ok"]
+    assert isinstance(bad.exception(), InvalidInput)
+
+
+def test_rewrites_neither_hold_up_a_click_nor_fill_the_queue():
+    with busy(priority=Priority.REWRITE) as (scheduler, queue):
+        for _ in range(2):
+            queue(scheduler.call, Priority.REWRITE, id)
+        with pytest.raises(Unavailable) as refusal:
+            scheduler.call(Priority.REWRITE, id)
+        assert refusal.value.retry_after
+        for priority in (Priority.CLICK, Priority.PREFETCH):
+            assert scheduler.call(priority, lambda _: "answered") == "answered"
+
+
+def test_prefetches_cannot_starve_a_report(monkeypatch):
+    monkeypatch.setattr(scheduling, "_OVERDUE_SECONDS", 0)
+    with busy() as (scheduler, queue):
+        scheduler.admit(Priority.PREFETCH)
+        queue(scheduler.call, Priority.BATCH, id)
+        with pytest.raises(Unavailable):
+            scheduler.admit(Priority.PREFETCH)
+
+
+def test_a_batch_takes_one_pass_and_a_repeat_takes_none(engine, monkeypatch):
+    passes = []
+    for name in ("encode_all", "word_log_probs"):
+        real = getattr(Roberta, name)
+        monkeypatch.setattr(
+            Roberta, name, lambda self, given, real=real: passes.append(1) or real(self, given)
+        )
+    asked = [
+        ("Kindly utilize the far ramp.", "utilize"),
+        ("Hello. Kindly utilize the far ramp.", "utilize"),
+        ("The year 1999 ended.", "1999"),
+        ("When the long winter is over, the builders will commence work on the roof.", "commence"),
+    ]
+    slots = [Slot.find(text, text.index(w), text.index(w) + len(w)) for text, w in asked]
+    for _ in range(2):
+        answers = engine.suggester.suggest_all([Question(s, 6, Adaptation()) for s in slots])
+        assert len(passes) == 2
+    edits = [[c.edit for c in answer.candidates[:1]] for answer in answers]
+    assert [[(edit.start, edit.text) for edit in each] for each in edits[:3]] == [
+        [(7, "use")],
+        [(14, "use")],
+        [],
+    ]
+    assert edits[3][0].text in ("start", "begin")
