@@ -1,6 +1,7 @@
 """The rule checks, spread over the machine's cores so that a GPU does not wait for them."""
 
 import multiprocessing
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
@@ -8,6 +9,8 @@ from pathlib import Path
 
 from ml.resources import Resources
 from ml.rewriting.meaning.rules import Rules
+
+_MOST_PROCESSES = 12  # each holds the word models
 
 
 @cache
@@ -22,5 +25,5 @@ def _passes(models: Path, pair: tuple[str, str]) -> bool:
 @contextmanager
 def rule_pool(models: Path) -> Iterator[Callable[[Sequence[tuple[str, str]]], list[bool]]]:
     """Gives a function that says whether each (source, draft) passes."""
-    with multiprocessing.Pool() as pool:
+    with multiprocessing.Pool(min(os.cpu_count() or 1, _MOST_PROCESSES)) as pool:
         yield partial(pool.map, partial(_passes, models), chunksize=16)

@@ -154,10 +154,11 @@ def train(job: Job) -> Card:
         load_adapter(policy, start)
         scores |= _scores("before RL", policy, prompts, judges)
     data = [credits.BART, credits.OWN_PAIRS, credits.ONESTOP, credits.SIMPA, credits.PLABA]
+    own = [f"{len(job.pairs)} pairs from --pairs"] if job.pairs else []
     return Card(
         "Rewrites a sentence to a grade: a LoRA adapter and a grade token for BART, trained with "
         "cross-entropy and then REINFORCE. Scores are on the project's held-out sentences.",
-        [*data, credits.WIKISPLIT, *([f"{len(job.pairs)} pairs from --pairs"] if job.pairs else [])],
+        [*data, credits.WIKISPLIT, *own],
         {
             "pairs": len(examples), "rank": RANK, "epochs": _EPOCHS, "learning rate": _RATE,
             "RL prompts": _RL_STEPS * _RL_PROMPTS, "samples of each": SAMPLES,

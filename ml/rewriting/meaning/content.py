@@ -1,6 +1,7 @@
 """Nothing invented, nothing left out, and nothing turned into its opposite."""
 
 from collections import Counter
+from itertools import pairwise
 
 from ml.lexicon.words import Words
 from ml.rewriting.meaning.kinship import Kinship
@@ -22,7 +23,7 @@ def _changed(own: Reading, other: Reading) -> list[Word]:
 def _repeats(reading: Reading) -> int:
     words = [word.lower for word in reading.words]
     runs = Counter(zip(*(words[n:] for n in range(_REPEATED_WORDS)), strict=False))
-    stutters = sum(a == b and a.isalpha() for a, b in zip(words, words[1:], strict=False))
+    stutters = sum(a == b and a.isalpha() for a, b in pairwise(words))
     return stutters + (max(runs.values(), default=0) > 2)
 
 

@@ -58,7 +58,7 @@ class Kinship:
             return True
         if plain in self.opposites(hard):
             return False
-        stem = len(os.path.commonprefix([hard, plain]))
+        stem = len(os.path.commonprefix([hard, plain]))  # noqa: RUF071 (these are no paths)
         if stem >= 6 or stem >= max(min(len(hard), len(plain)) - 1, 3):
             return True
         synonyms, paraphrases = self._resources.synonyms, self._resources.ppdb.vectors

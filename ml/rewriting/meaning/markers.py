@@ -154,7 +154,7 @@ SENSES = {
     "always": Sense(
         "hedge",
         "always|invariably|at all times",
-        r"con(?:stant|sistent|tinu|sistently)\w*|all the time|every|permanent\w*|forever|necessarily"
+        r"con(?:stant|sistent|tinu)\w*|all the time|every|permanent\w*|forever|necessarily"
         "|inevitably",
     ),
     "usually": Sense(
