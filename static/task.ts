@@ -3,7 +3,8 @@ import { Editor } from "./editor/editor";
 import { docFromText, plainText } from "./editor/text";
 import { connectToolbar, onClick, showInstructions } from "./editor/toolbar";
 import { Api, messageOf } from "./lib/api";
-import { byId, element, plural, Timer } from "./lib/dom";
+import { Autosave } from "./lib/autosave";
+import { byId, element, plural } from "./lib/dom";
 import { Stored } from "./lib/storage";
 
 interface HandOver {
@@ -74,8 +75,7 @@ function work(place: Place, query: Record<string, string>): void {
   comment.value ||= place.comment;
   country.value ||= place.country;
   const current = () => ({ text: plainText(editor.view.state.doc), comment: comment.value, country: country.value });
-  let saving = Promise.resolve();
-  const saver = new Timer(() => (saving = saving.then(save)));
+  const autosave = new Autosave({ save, pauseMs: SAVE_MS, heartbeatMs: HEARTBEAT_MS });
 
   async function save(): Promise<void> {
     try {
@@ -83,30 +83,23 @@ function work(place: Place, query: Record<string, string>): void {
       const needed = comment.value.trim() ? 0 : Number(task.dataset.leastEdits) - edits;
       submit.disabled = needed > 0;
       byId("submit-hint").textContent = needed > 0 ? `Make ${plural(needed, "more change")}, or say why in a comment.` : "";
-      byId("save-state").textContent = "Saved";
       showTrouble(null);
-      saver.ensure(HEARTBEAT_MS);
     } catch (error) {
       showTrouble(error);
-      saver.ensure(HEARTBEAT_MS / 12);
+      throw error;
     }
   }
 
-  const changed = () => {
-    byId("save-state").textContent = "Saving…";
-    saver.start(SAVE_MS);
-  };
-  editor.onEdit(changed);
-  byId("finish").addEventListener("input", changed);
-  saver.start(0);
+  editor.onEdit(() => autosave.changed());
+  byId("finish").addEventListener("input", () => autosave.changed());
+  void autosave.now();
   byId("finish").addEventListener("submit", async (event) => {
     event.preventDefault();
     editor.tracker.settle();
     try {
       if (!(await editor.outbox.flush())) throw new Error("Your work is not sent yet. Check your connection, and submit again.");
       const reply = await api.call<HandOver>("POST", "/submit", { ...current(), query });
-      await saving;
-      saver.stop();
+      await autosave.stop();
       handOver(reply, true);
     } catch (error) {
       showTrouble(error);

@@ -30,6 +30,8 @@ from app.writing.scheduler import Priority
 from app.writing.schemas import (
     AnalyzeReply,
     AnalyzeRequest,
+    Counts,
+    ReadabilityReply,
     SuggestReply,
     SuggestRequest,
     TextRequest,
@@ -173,6 +175,11 @@ def analyze(body: AnalyzeRequest, opened: OpenTask) -> AnalyzeReply:
     if opened.task.spans is not None:
         analysis = replace(analysis, highlights=given_highlights(opened.task, body.text))
     return service.analyze_reply(analysis, offsets)
+
+
+@router.post("/readability")
+def readability(body: Counts, _: OpenTask) -> ReadabilityReply:
+    return service.readability_reply(body)
 
 
 @router.post("/suggest")

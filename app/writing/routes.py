@@ -9,6 +9,8 @@ from app.writing.scheduler import Priority
 from app.writing.schemas import (
     AnalyzeReply,
     AnalyzeRequest,
+    Counts,
+    ReadabilityReply,
     SpanRequest,
     SuggestReply,
     SuggestRequest,
@@ -29,6 +31,12 @@ def analyze(body: AnalyzeRequest, user: Caller, services: ServicesDep) -> Analyz
         protect_quotes=body.protect_quotes,
     )
     return service.analyze_reply(analysis, offsets)
+
+
+@router.post("/readability")
+def readability(body: Counts, _: Caller) -> ReadabilityReply:
+    """The scores of a text that was analysed in parts, from the sums of the parts' counts."""
+    return service.readability_reply(body)
 
 
 @router.post("/complexity")

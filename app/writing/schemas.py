@@ -1,12 +1,14 @@
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from app.web.schemas import Grade, Text
 from app.writing.offsets import Unit
 from ml.grades import DEFAULT_GRADE
 from ml.results import Edit, Highlight, Notice
 from ml.text.readability import Readability
+
+_Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 class TextRequest(BaseModel):
@@ -38,6 +40,18 @@ class Sentence(BaseModel):
 class AnalyzeReply(BaseModel):
     highlights: list[Highlight]
     sentences: list[Sentence]
+    readability: Readability
+    warnings: list[Notice]
+
+
+class Counts(BaseModel):
+    words: _Count
+    sentences: _Count
+    syllables: _Count
+    polysyllables: _Count
+
+
+class ReadabilityReply(BaseModel):
     readability: Readability
     warnings: list[Notice]
 

@@ -8,13 +8,17 @@ from app.writing.offsets import Offsets
 from app.writing.schemas import (
     AnalyzeReply,
     Candidate,
+    Counts,
     Explanation,
+    ReadabilityReply,
     Sentence,
     SuggestReply,
     TextRequest,
 )
+from ml.complexity.highlighter import length_warnings
 from ml.glossary import Ruling
 from ml.results import Analysis, Edit, Suggestions
+from ml.text.readability import from_counts
 
 
 def check_length(settings: Settings, text: str) -> None:
@@ -38,6 +42,11 @@ def analyze_reply(analysis: Analysis, offsets: Offsets) -> AnalyzeReply:
         readability=analysis.readability,
         warnings=analysis.warnings,
     )
+
+
+def readability_reply(counts: Counts) -> ReadabilityReply:
+    measured = from_counts(**counts.model_dump())
+    return ReadabilityReply(readability=measured, warnings=length_warnings(measured))
 
 
 def suggest_reply(

@@ -70,9 +70,7 @@ class Highlighter:
         measured = readability.measure(
             [[t.lower for t in tokens if t.text[0].isalnum()] for tokens in english]
         )
-        return Analysis(
-            highlights, list(sentences), measured, warnings + _length_warnings(measured)
-        )
+        return Analysis(highlights, list(sentences), measured, warnings + length_warnings(measured))
 
     def _queries(
         self, prose: str, tokens: Sequence[Token], grade: int, glossary: Glossary | None
@@ -160,7 +158,7 @@ def _english_sentences(sentences: list[list[Token]]) -> tuple[list[list[Token]],
     return english, [Notice("partly_not_english", message)]
 
 
-def _length_warnings(measured: readability.Readability) -> list[Notice]:
+def length_warnings(measured: readability.Readability) -> list[Notice]:
     words, sentences = (
         readability.FEWEST_WORDS_FOR_FLESCH_KINCAID,
         readability.FEWEST_SENTENCES_FOR_SMOG,

@@ -46,11 +46,14 @@ def measure(sentences: Sequence[Sequence[str]]) -> Readability:
     """`sentences` holds each sentence's lower-case words."""
     counts = [count_syllables(word) for words in sentences for word in words]
     words, total = len(counts), sum(1 for sentence in sentences if sentence)
-    polysyllables = sum(count >= 3 for count in counts)
-    if not words:
+    return from_counts(words, total, sum(counts), sum(count >= 3 for count in counts))
+
+
+def from_counts(words: int, sentences: int, syllables: int, polysyllables: int) -> Readability:
+    if not words or not sentences:
         return Readability(0, 0, 0, 0, None, None)
-    flesch_kincaid = 0.39 * words / total + 11.8 * sum(counts) / words - 15.59
-    smog = 1.043 * math.sqrt(polysyllables * 30 / total) + 3.1291
+    flesch_kincaid = max(0.39 * words / sentences + 11.8 * syllables / words - 15.59, 0)
+    smog = 1.043 * math.sqrt(polysyllables * 30 / sentences) + 3.1291
     return Readability(
-        words, total, sum(counts), polysyllables, round(max(flesch_kincaid, 0), 1), round(smog, 1)
+        words, sentences, syllables, polysyllables, round(flesch_kincaid, 1), round(smog, 1)
     )

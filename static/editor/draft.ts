@@ -1,7 +1,7 @@
 /** The text in this browser, with the original that "Reload" and "Show original" go back to. */
 import type { Node } from "prosemirror-model";
 import type { Transaction } from "prosemirror-state";
-import { byId, Timer } from "../lib/dom";
+import { Autosave, showSaveState } from "../lib/autosave";
 import { Stored } from "../lib/storage";
 import type { Editor } from "./editor";
 import { schema } from "./schema";
@@ -14,30 +14,29 @@ export class Draft {
   /** Null while a text that began empty is being typed. The first choice then sets it. */
   original: Node | null;
   private readonly stored: Stored<{ doc: unknown; original: unknown }>;
-  private dirty = false;
-  private readonly timer = new Timer(() => this.save());
+  private readonly autosave = new Autosave({ save: () => this.write(), pauseMs: SAVE_MS, savedText: "Saved in this browser" });
 
   constructor(key: string, fallback: Node) {
     this.stored = new Stored(key);
     this.doc = this.original = fallback;
     this.restore();
-    window.addEventListener("pagehide", () => this.save());
+    window.addEventListener("pagehide", () => this.autosave.pending && this.write());
   }
 
   follow(editor: Editor): void {
     editor.onEdit((transaction) => {
       this.doc = transaction.doc;
       this.updateOriginal(transaction);
-      this.dirty = true;
-      this.timer.ensure(SAVE_MS);
+      this.autosave.changed();
     });
     // Tabs share the one draft, so each shows the others' edits and none writes over them.
     this.stored.watch(() => {
       this.restore();
       const { original } = this;
       replaceText(editor, this.doc);
-      Object.assign(this, { original, dirty: false });
-      byId("save-state").textContent = "Updated from another tab";
+      this.original = original;
+      this.autosave.forget();
+      showSaveState("Updated from another tab");
     });
   }
 
@@ -59,10 +58,8 @@ export class Draft {
     else if (replacedAll && doc.content.size < 4) this.original = null;
   }
 
-  save(): void {
-    if (!this.dirty) return;
-    this.dirty = false;
+  private write(): void {
     const kept = this.stored.write({ doc: this.doc.toJSON(), original: this.original?.toJSON() });
-    byId("save-state").textContent = kept ? "Saved in this browser" : "Not saved: this browser's storage is full or off";
+    if (!kept) throw new Error("This browser's storage is full or off.");
   }
 }

@@ -8,12 +8,13 @@ import { byId, Timer } from "../lib/dom";
 import { Stored } from "../lib/storage";
 import { Analyzer } from "./analyzer";
 import { Chooser } from "./chooser";
+import { FindingsList } from "./findings-list";
 import { type Finding, findings, highlightsPlugin } from "./highlights";
 import { Navigation } from "./navigation";
 import { Outbox } from "./outbox";
 import { editingPlugins } from "./plugins";
 import { previewPlugin } from "./preview";
-import { FindingsList, showReadability } from "./sidebar";
+import { ReadabilityPanel } from "./readability";
 import { Suggestions, wordOf } from "./suggestions";
 import { proseBlocks, proseOf, type Range } from "./text";
 import { Tracker } from "./tracker";
@@ -42,6 +43,7 @@ export class Editor {
   private readonly suggestions: Suggestions;
   private readonly navigation: Navigation;
   private readonly findingsList: FindingsList;
+  private readonly readability: ReadabilityPanel;
   private readonly listeners: ((transaction: Transaction) => void)[] = [];
   private readonly sidebar = new Timer(() => this.drawSidebar());
   private readonly prefetcher = new Timer(() => this.prefetch());
@@ -76,6 +78,7 @@ export class Editor {
       this.prefetcher.ensure(0);
     });
     this.navigation = new Navigation(this.view, this.chooser, (range) => this.questionFor(range));
+    this.readability = new ReadabilityPanel(api);
     this.findingsList = new FindingsList((word) => this.navigation.step(1, word));
     window.addEventListener("scroll", () => this.prefetcher.start(SCROLL_PAUSE_MS), { passive: true });
     this.analyzer.restart();
@@ -145,7 +148,7 @@ export class Editor {
     const analyses = results.filter((result) => result !== undefined);
     const finished = analyses.length === results.length;
     // Figures for part of the text would flicker at every keystroke.
-    if (finished) showReadability(analyses, this.options.grade);
+    if (finished) void this.readability.show(analyses, this.options.grade);
     const hintFor = (found: Finding) => this.suggestions.peek(this.questionFor(found))?.candidates[0]?.text ?? "";
     this.findingsList.show(findings(this.view.state), hintFor, finished);
     byId("findings-panel").setAttribute("aria-busy", String(!finished));

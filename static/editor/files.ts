@@ -1,5 +1,6 @@
 /** The toolbar's file buttons. */
 import { type Api, messageOf } from "../lib/api";
+import { showSaveState } from "../lib/autosave";
 import { byId } from "../lib/dom";
 import type { Draft } from "./draft";
 import type { SavedDocument } from "./saved-document";
@@ -54,7 +55,7 @@ export function connectExports(api: Api, id: string, saved: SavedDocument, optio
   act("download-tracked", "click", () => download(true));
   act("report", "click", async () => {
     await saveFirst();
-    byId("save-state").textContent = "Making the report…";
+    showSaveState("Making the report…");
     location.assign(`/documents/${id}/report?grade=${options.grade}`);
   });
 }

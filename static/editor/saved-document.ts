@@ -1,7 +1,8 @@
 /** A document on the server. Each save names the version that it changes, so none is overwritten. */
 import type { Node } from "prosemirror-model";
-import { type Api, ApiError, isPassing, messageOf } from "../lib/api";
-import { byId, Timer } from "../lib/dom";
+import { type Api, ApiError, messageOf } from "../lib/api";
+import { Autosave, showSaveState } from "../lib/autosave";
+import { byId } from "../lib/dom";
 import { Stored } from "../lib/storage";
 import type { Editor } from "./editor";
 import { schema } from "./schema";
@@ -18,15 +19,13 @@ interface DocumentReply {
 type Backup = { version: number; content: unknown } | null;
 
 const SAVE_MS = 1500;
-const RETRY_MS = 5000;
 
 export class SavedDocument {
   doc: Node;
   readonly original: Node;
   private version: number;
   private saved: Node | null;
-  private saving: Promise<boolean> = Promise.resolve(true);
-  private readonly timer = new Timer(() => void this.save());
+  private readonly autosave = new Autosave({ save: () => this.send(), pauseMs: SAVE_MS });
 
   private constructor(
     private readonly api: Api,
@@ -49,8 +48,7 @@ export class SavedDocument {
   follow(editor: Editor): void {
     editor.onEdit(({ doc }) => {
       this.doc = doc;
-      byId("save-state").textContent = "Saving…";
-      this.timer.ensure(SAVE_MS);
+      this.autosave.changed();
     });
     window.addEventListener("pagehide", () => this.backUp());
     window.addEventListener("beforeunload", (event) => this.saved !== this.doc && event.preventDefault());
@@ -61,14 +59,14 @@ export class SavedDocument {
 
   /** Resolves to whether the server now has the text. */
   save(): Promise<boolean> {
-    return (this.saving = this.saving.then(() => this.send()));
+    return this.autosave.now();
   }
 
   private backUp(): void {
     this.backup.write(this.saved === this.doc ? null : { version: this.version, content: this.doc.toJSON() });
   }
 
-  private async send(): Promise<boolean> {
+  private async send(): Promise<void> {
     const { doc, version } = this;
     try {
       if (doc !== this.saved) {
@@ -76,13 +74,9 @@ export class SavedDocument {
         this.version = (await this.api.call<DocumentReply>("PUT", `/documents/${this.stored.id}`, body)).version;
         this.saved = doc;
       }
-      byId("save-state").textContent = doc === this.doc ? "Saved" : "Saving…";
-      return true;
     } catch (error) {
-      byId("save-state").textContent = `Not saved. ${messageOf(error)}`;
       byId("conflict").hidden = !(error instanceof ApiError && error.status === 409);
-      if (isPassing(error)) this.timer.start(RETRY_MS);
-      return false;
+      throw error;
     } finally {
       this.backUp();
     }
@@ -94,7 +88,7 @@ export class SavedDocument {
     try {
       this.leaveFor((await this.api.call<DocumentReply>("POST", "/documents", body)).id);
     } catch (error) {
-      byId("save-state").textContent = `Not saved. ${messageOf(error)}`;
+      showSaveState(`Not saved. ${messageOf(error)}`);
     }
   }
 

@@ -113,3 +113,12 @@ def test_clicks_go_first_and_prefetches_are_dropped_under_load():
         release.set()
     scheduler.close()
     assert order == ["busy", "CLICK", "ANALYZE", "PREFETCH"]
+
+
+def test_summed_counts_score_as_the_whole_text_does(local):
+    parts = ["It was an arduous climb.", "Please utilize the door. It is open."]
+    whole = local.call("POST", "/analyze", {"text": "\n\n".join(parts)})
+    each = [local.call("POST", "/analyze", {"text": part})["readability"] for part in parts]
+    names = ("words", "sentences", "syllables", "polysyllables")
+    summed = local.call("POST", "/readability", {n: sum(r[n] for r in each) for n in names})
+    assert summed == {"readability": whole["readability"], "warnings": whole["warnings"]}
