@@ -23,6 +23,7 @@ from app.learning import pages as learning_pages
 from app.learning import routes as learning
 from app.paths import STATIC
 from app.privacy import routes as privacy
+from app.rewriting import routes as rewriting
 from app.services import Services
 from app.studies import admin_routes as studies_admin
 from app.studies import pages as studies_pages
@@ -35,7 +36,18 @@ from app.web.schemas import ErrorReply
 from app.writing import pages as writing_pages
 from app.writing import routes as writing
 
-_API = (health, accounts, writing, learning, privacy, documents, glossary, languagetool, tasks)
+_API = (
+    health,
+    accounts,
+    writing,
+    rewriting,
+    learning,
+    privacy,
+    documents,
+    glossary,
+    languagetool,
+    tasks,
+)
 _PAGES = (
     monitoring,
     accounts_pages,

@@ -49,6 +49,8 @@ class Settings(BaseSettings):
     log_level: Literal["debug", "info", "warning", "error"] = "warning"
 
     max_text_chars: PositiveInt = 200_000
+    max_rewrite_chars: PositiveInt = 5_000  # in one request; a longer text is a job
+    max_rewrite_jobs: PositiveInt = 3  # unfinished, for each writer
     max_upload_bytes: PositiveInt = 10_000_000
     max_unpacked_bytes: PositiveInt = 100_000_000
     max_document_chars: PositiveInt = 1_000_000

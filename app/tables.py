@@ -6,6 +6,7 @@ from app.documents import tables as documents
 from app.glossary import tables as glossary
 from app.jobs import tables as jobs
 from app.learning import tables as learning
+from app.rewriting import tables as rewriting
 from app.studies import tables as studies
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "jobs",
     "learning",
     "metadata",
+    "rewriting",
     "studies",
 ]
 

@@ -7,7 +7,7 @@ import typer
 from pydantic import ValidationError
 from sqlalchemy.exc import OperationalError
 
-from app.cli import backup, check, evaluate, models, serve, study, users
+from app.cli import backup, check, evaluate, models, serve, simplify, study, users
 from ml.errors import PlainerError
 
 cli = typer.Typer(
@@ -16,7 +16,7 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (serve.cli, check.cli, backup.cli, models.cli, evaluate.cli):
+for group in (serve.cli, check.cli, simplify.cli, backup.cli, models.cli, evaluate.cli):
     cli.add_typer(group)
 cli.add_typer(users.cli, name="users")
 cli.add_typer(study.cli, name="study")

@@ -1,13 +1,12 @@
 """Findings with lines and columns, for the command line."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from app.documents.files import SUFFIXES, File
+from app.documents.lines import Lines
 from app.writing.adviser import Adviser
 from ml.results import Highlight
 from ml.text.spans import Span
@@ -39,16 +38,16 @@ def check_file(
 ) -> dict[str, Any]:
     text = file.text
     analysis = adviser.analyze(text, grade, markdown=file.markdown)
-    line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
+    lines = Lines(text)
     findings = []
     answers = adviser.suggest_each(text, [Span(h.start, h.end) for h in analysis.highlights], grade)
     for highlight in track(analysis.highlights):
-        line = bisect_right(line_starts, highlight.start)
+        line, column = lines.locate(highlight.start)
         candidates = next(answers)[0].candidates if suggest else []
         findings.append(
             {
                 "line": line,
-                "column": highlight.start - line_starts[line - 1] + 1,
+                "column": column,
                 "text": highlight.text,
                 "suggestions": [candidate.text for candidate in candidates[:_SUGGESTIONS]],
             }

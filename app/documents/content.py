@@ -57,7 +57,8 @@ class Node(BaseModel):
 def text_block(runs: Iterable[Run], heading_level: int = 0) -> Node:
     content = []
     for text, kinds in runs:
-        marks = [Mark(type=kind) for kind in kinds] or None
+        # A link's target stays in the file.
+        marks = [Mark(type=k, attrs={"href": ""} if k == "link" else None) for k in kinds] or None
         for part in filter(None, re.split("(\n)", text)):
             content.append(
                 Node(type="hard_break")

@@ -7,11 +7,22 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 
 from ml.results import Edit
+from ml.text.spans import Span
 
 _PIECE = re.compile(r"[\w\u00ad]+|.", re.DOTALL)
 _MOST_COMPARISONS = 2_000_000  # past this, an exact diff is too slow
 _MOST_PAIRINGS = 10_000
+_MOST_ANCHORS = 100
 _Hunk = tuple[int, int, int, int]
+
+
+@dataclass(frozen=True)
+class Part:
+    """A paragraph of a file."""
+
+    start: int  # in the file's text
+    text: str
+    fixed: list[Span]  # words in `text` that a rewrite must leave in place
 
 
 @dataclass
@@ -35,8 +46,32 @@ def _hunks(old: Sequence[str], new: Sequence[str]) -> list[_Hunk]:
     ]
 
 
-def word_edits(old: str, new: str) -> list[Edit]:
-    """Whole words are replaced, so that a tracked change reads well."""
+def _places(words: str, text: str) -> list[int]:
+    return [match.start() for match in re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", text)]
+
+
+def word_edits(old: str, new: str, anchors: Sequence[Span] = ()) -> list[Edit]:
+    """Whole words are replaced, so that a tracked change reads well.
+
+    An anchor is a span of `old` with formatting of its own; the more important come first. If its
+    words have moved, the text is edited around it.
+    """
+    for number, anchor in enumerate(anchors[:_MOST_ANCHORS]):
+        before, after = (_places(anchor.of(old), text) for text in (old, new))
+        if len(before) != len(after) or anchor.start not in before:
+            continue
+        (start, end), place = anchor, after[before.index(anchor.start)]
+        rest = anchors[number + 1 : _MOST_ANCHORS]
+        earlier = [other for other in rest if other.end <= start]
+        later = [Span(first - end, last - end) for first, last in rest if first >= end]
+        return word_edits(old[:start], new[:place], earlier) + [
+            Edit(edit.start + end, edit.end + end, edit.text)
+            for edit in word_edits(old[end:], new[place + end - start :], later)
+        ]
+    return _plain_edits(old, new)
+
+
+def _plain_edits(old: str, new: str) -> list[Edit]:
     before, after = _PIECE.findall(old), _PIECE.findall(new)
     offsets = [0, *accumulate(map(len, before))]
     return [

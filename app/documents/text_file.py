@@ -32,6 +32,9 @@ class TextFile:
     def content(self) -> Node:
         return document([self._block(span) for span in self._paragraphs])
 
+    def parts(self) -> Iterator[edits.Part]:
+        return (edits.Part(span.start, span.of(self.text), []) for span in self._paragraphs)
+
     def _block(self, span: Span) -> Node:
         text, blanked = span.of(self.text), span.of(self._blanked)
         if self.markdown and not blanked.replace(FILLER, "").strip():

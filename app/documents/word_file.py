@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from lxml import etree
 
@@ -95,6 +95,12 @@ class WordFile:
             and paragraph.text.strip()
         ]
 
+    def parts(self) -> Iterator[edits.Part]:
+        start = 0
+        for (_, paragraph), text in zip(self._paragraphs, self._texts, strict=True):
+            yield edits.Part(start, text, paragraph.fixed_spans())
+            start += len(text) + len("\n\n")
+
     def _unchecked(self) -> list[str]:
         kinds = [
             kind
@@ -152,7 +158,9 @@ class WordFile:
             if new is None:
                 paragraph.remove(revisions)
             else:
-                for edit in reversed(edits.word_edits(self._texts[index], new)):
+                for edit in reversed(
+                    edits.word_edits(self._texts[index], new, paragraph.anchors())
+                ):
                     paragraph.apply(edit, revisions)
         changed = {found[max(index, 0)][0] for index in (*plan.texts, *plan.inserted_after)}
         out = io.BytesIO()

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from copy import deepcopy
 from datetime import UTC, datetime
-from itertools import count
+from itertools import count, groupby
 
 from lxml import etree
 
 from app.documents.content import MarkType, Run
 from ml.results import Edit
+from ml.text.spans import Span
 
 Element = etree._Element
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -23,6 +24,11 @@ _CHARACTERS = {
 }
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _EMPHASIS: dict[str, MarkType] = {"i": "em", "b": "strong"}
+_LINKS = (f"{W}hyperlink", f"{W}fldSimple")
+_FIELD_STEPS = {"begin": 1, "end": -1}
+_NOTE_MARKS = (f"{W}footnoteReference", f"{W}endnoteReference")
+_WORDS = re.compile(r"\w(?:.*\w)?", re.DOTALL)
+_LAST_WORD = re.compile(r"(\w+)[,;:)”’\"]*$")
 
 
 class Revisions:
@@ -51,6 +57,13 @@ def _text_of(piece: Element) -> str:
         return (piece.text or "").replace("\n", " ")
     is_page_break = piece.get(f"{W}type") in ("page", "column")
     return "" if is_page_break else _CHARACTERS.get(str(piece.tag), "")
+
+
+def _emphasis(run: Element) -> list[MarkType]:
+    flags = ((run.find(f"{W}rPr/{W}{tag}"), mark) for tag, mark in _EMPHASIS.items())
+    return [
+        m for flag, m in flags if flag is not None and flag.get(f"{W}val") not in ("0", "false")
+    ]
 
 
 def _set_text(piece: Element, text: str) -> Element:
@@ -105,19 +118,47 @@ class Paragraph:
     def text(self) -> str:
         return "".join(text for *_, text in self._pieces())
 
+    def _linked(self) -> set[Element]:
+        """The pieces in a link or a field."""
+        linked, depth = set(), 0
+        for piece in self.element.iterfind(f".//{W}r/*"):
+            depth = max(0, depth + _FIELD_STEPS.get(piece.get(f"{W}fldCharType", ""), 0))
+            if depth or next(piece.iterancestors(*_LINKS), None) is not None:
+                linked.add(piece)
+        return linked
+
+    def _marked_pieces(self) -> Iterator[tuple[int, Element, str, list[MarkType]]]:
+        linked = self._linked()
+        for offset, piece, text in self._pieces():
+            link: list[MarkType] = ["link"] if piece in linked else []
+            yield offset, piece, text, link + _emphasis(_parent(piece))
+
     def runs(self) -> Iterator[Run]:
-        for _, piece, text in self._pieces():
-            flags = (
-                (_parent(piece).find(f"{W}rPr/{W}{tag}"), mark) for tag, mark in _EMPHASIS.items()
-            )
-            yield (
-                text,
-                [
-                    m
-                    for flag, m in flags
-                    if flag is not None and flag.get(f"{W}val") not in ("0", "false")
-                ],
-            )
+        return ((text, marks) for *_, text, marks in self._marked_pieces())
+
+    def _spans_with(self, mark: MarkType) -> Iterator[Span]:
+        for has_it, pieces in groupby(self._marked_pieces(), lambda piece: mark in piece[3]):
+            offsets, _, texts, _ = zip(*pieces, strict=True)
+            if has_it and (words := _WORDS.search("".join(texts))):
+                yield Span(offsets[0] + words.start(), offsets[0] + words.end())
+
+    def _noted_words(self) -> Iterator[Span]:
+        """A note's mark inside a sentence belongs to the word before it."""
+        ends = {piece: offset + len(text) for offset, piece, text in self._pieces()}
+        text, end = self.text, 0
+        for piece in self.element.iterfind(f".//{W}r/*"):
+            end = ends.get(piece, end)
+            if piece.tag in _NOTE_MARKS and (
+                word := _LAST_WORD.search(text, max(0, end - 50), end)
+            ):
+                yield Span(*word.span(1))
+
+    def fixed_spans(self) -> list[Span]:
+        """Words that a rewrite must keep, since something that is not text hangs on them."""
+        return [*self._spans_with("link"), *self._noted_words()]
+
+    def anchors(self) -> list[Span]:
+        return [*self.fixed_spans(), *self._spans_with("strong"), *self._spans_with("em")]
 
     def _split_at(self, position: int) -> None:
         for offset, piece, text in self._pieces():
@@ -130,17 +171,30 @@ class Paragraph:
         """The new text takes the formatting of the first character that it replaces."""
         self._split_at(edit.start)
         self._split_at(edit.end)
-        pieces = [(offset, piece) for offset, piece, _ in self._pieces()]
-        old = [_isolate(piece) for offset, piece in pieces if edit.start <= offset < edit.end]
-        earlier = [piece for offset, piece in pieces if offset < edit.start]
-        model = old[0] if old else _isolate(earlier[-1] if earlier else pieces[0][1])
-        if edit.text:
-            anchor = model
+        pieces = [piece for offset, piece, _ in self._pieces() if edit.start <= offset < edit.end]
+        if not (old := list(map(_isolate, pieces))):
+            self._add(edit, revisions)
+        elif edit.text:
+            anchor = old[0]
             while (following := anchor.getnext()) is not None and following in old:
                 anchor = following
-            _insert(_new_run(edit.text, model), anchor, revisions, after=bool(old or earlier))
+            _insert(_new_run(edit.text, old[0]), anchor, revisions, after=True)
         for run in old:
             _delete(run, revisions)
+
+    def _add(self, edit: Edit, revisions: Revisions | None) -> None:
+        """Added text joins its plainer neighbour, so that a link or a bold word does not spread."""
+        if not edit.text:
+            return
+        pieces = list(self._marked_pieces())
+        beside = [p for p in pieces if p[0] <= edit.start <= p[0] + len(p[2])]
+        offset, piece, _, marks = min(beside, key=lambda p: ("link" in p[3], len(p[3])))
+        after, anchor = offset < edit.start, _isolate(piece)
+        model: Element | None = anchor
+        if "link" in marks and len(beside) == 1:  # the paragraph begins or ends with the link
+            model = next((_parent(p[1]) for p in pieces if "link" not in p[3]), None)
+            anchor = [child for child in self.element if child.tag != f"{W}pPr"][-1 if after else 0]
+        _insert(_new_run(edit.text, model), anchor, revisions, after=after)
 
     def remove(self, revisions: Revisions | None) -> None:
         """The paragraph itself stays if it holds more than text, or ends a cell or a section."""

@@ -10,6 +10,7 @@ from app.jobs import lifecycle
 from app.learning import iteration, rankers
 from app.learning.tables import WRITERS, ShownList
 from app.privacy import stored_text
+from app.rewriting import store as rewrites
 from app.services import Services
 from app.settings import Settings
 
@@ -48,6 +49,7 @@ def _expire(services: Services, now: datetime) -> None:
         session.execute(delete(ShownList).where(unseen))
         session.execute(delete(Credential).where(Credential.expires_at < now))
         session.execute(delete(RateWindow).where(RateWindow.ends_at < now))
+        rewrites.expire(session, now)
     if days := services.settings.retention_days:
         stored_text.delete_older_than(services.database, now - timedelta(days=days))
 

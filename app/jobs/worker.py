@@ -18,10 +18,15 @@ from app.jobs.schedule import tick
 from app.jobs.tables import Job
 from app.learning import iteration
 from app.logs import log_failure
+from app.rewriting import job as rewrite_job
+from app.rewriting import store as rewrites
 from app.services import Services
 
 # What runs a job of each kind, given its id.
-_RUNNERS: dict[str, Callable[[Services, int], None]] = {iteration.KIND: iteration.run}
+_RUNNERS: dict[str, Callable[[Services, int], None]] = {
+    iteration.KIND: iteration.run,
+    rewrites.KIND: rewrite_job.run,
+}
 _JOBS_AT_ONCE = 2  # so that a writer's job need not wait for a retrain
 _NICENESS = 19
 _TICK_SECONDS = 15

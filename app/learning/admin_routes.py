@@ -50,7 +50,7 @@ def start_iteration(services: ServicesDep) -> IterationReply:
 @router.get("/iterations/{job_id}")
 def get_iteration(job_id: RowId, services: ServicesDep) -> IterationReply:
     with services.database.begin() as session:
-        if job := session.get(Job, job_id):
+        if (job := session.get(Job, job_id)) and job.kind == iteration.KIND:
             return IterationReply.of(job)
     raise NotFound(f"There is no iteration {job_id}. Use the id that starting one returned.")
 

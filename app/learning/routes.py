@@ -10,6 +10,7 @@ from sqlalchemy import update
 from app.accounts.identity import Caller
 from app.accounts.tables import User
 from app.learning import forgetting, log
+from app.rewriting import store as rewrites
 from app.services import ServicesDep
 from app.web.schemas import Line, RowKey
 
@@ -64,3 +65,4 @@ def set_preferences(body: Preferences, user: Caller, services: ServicesDep) -> N
         session.execute(update(User).filter_by(id=user.id).values(learning=body.learning))
         if not body.learning:
             forgetting.drop_unused_lists(session, user.id)
+            rewrites.delete_all_of(session, user.id)

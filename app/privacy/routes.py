@@ -10,6 +10,7 @@ from app.documents.tables import Document
 from app.glossary import entries
 from app.learning import exchange
 from app.privacy import stored_text
+from app.rewriting import store as rewrites
 from app.services import ServicesDep
 from app.web.downloads import json_lines
 
@@ -21,6 +22,12 @@ def _records(database: Database, user_id: int) -> Iterator[exchange.Record]:
     with database.begin() as session:
         terms = entries.stored(session, user_id)
         documents = session.scalars(select(Document).filter_by(user_id=user_id)).all()
+        jobs = [
+            (job.request["text"], rewrites.reply(session, job))
+            for job in rewrites.all_of(session, user_id)
+        ]
+    for source, reply in jobs:
+        yield {"type": "rewrite", "source": source, **reply.model_dump()}
     for entry in terms:
         yield {"type": "glossary", "term": entry.term, "action": entry.action, "text": entry.text}
     for document in documents:
@@ -37,7 +44,7 @@ def _records(database: Database, user_id: int) -> Iterator[exchange.Record]:
 
 @router.get("", response_class=Response)
 def export_own_data(user: Caller, services: ServicesDep) -> Response:
-    """The caller's lists, choices, glossary and documents, as JSON Lines."""
+    """The caller's lists, choices, glossary, documents and rewrite jobs, as JSON Lines."""
     return json_lines(_records(services.database, user.id), "plainer-my-data.jsonl")
 
 

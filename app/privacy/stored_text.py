@@ -10,10 +10,11 @@ from app.documents.tables import Document
 from app.glossary.tables import GlossaryEntry
 from app.learning import forgetting
 from app.learning.tables import ShownList
+from app.rewriting.tables import LongRewrite
 from app.studies.tables import AssignmentList
 
 # Each has a `user_id`. Choices and votes go with their lists.
-_OWNED = (Document, GlossaryEntry)
+_OWNED = (Document, GlossaryEntry, LongRewrite)
 _ROWS_AT_ONCE = 500  # SQLite has one writer, so a long delete would hold up every choice
 
 

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from ml import Engine
 
 _GLOSSARY_PRIORITY = 100.0  # a rule outranks any habit
-_LONG_TEXT = 20_000  # characters; a click should not wait for more to be analysed
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class Adviser:
         self, text: str, grade: int, *, markdown: bool = False, protect_quotes: bool = True
     ) -> Analysis:
         return self.models.call(
-            Priority.LONG_TEXT if len(text) > _LONG_TEXT else Priority.ANALYZE,
+            Priority.to_read(text, Priority.ANALYZE),
             lambda engine: engine.highlighter.analyze(
                 text,
                 grade=grade,

@@ -25,10 +25,7 @@ def analyze(body: AnalyzeRequest, user: Caller, services: ServicesDep) -> Analyz
     """The hard words and phrases, with sentences, readability and warnings."""
     offsets = service.checked_offsets(services.settings, body)
     analysis = Adviser.for_analysis(services, user).analyze(
-        body.text,
-        body.grade,
-        markdown=body.format == "markdown",
-        protect_quotes=body.protect_quotes,
+        body.text, body.grade, markdown=body.markdown, protect_quotes=body.protect_quotes
     )
     return service.analyze_reply(analysis, offsets)
 

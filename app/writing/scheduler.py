@@ -21,6 +21,7 @@ LARGEST_BATCH = 4  # questions. A click may have to wait for a whole batch
 _MOST_AHEAD_OF_PREFETCH = 1
 _OVERDUE_SECONDS = 0.5  # prefetches stop when a call has waited this long, or it might never run
 _BACKGROUND_SHARE = 4  # long work may fill a quarter of the queue
+_LONG_TEXT = 20_000  # characters; a click should not wait for more to be read
 logger = logging.getLogger(__name__)
 
 
@@ -31,6 +32,10 @@ class Priority(IntEnum):
     BATCH = 4
     LONG_TEXT = 5
     REWRITE = 6
+
+    @classmethod
+    def to_read(cls, text: str, if_short: "Priority") -> "Priority":
+        return cls.LONG_TEXT if len(text) > _LONG_TEXT else if_short
 
     @property
     def is_slow(self) -> bool:

@@ -16,9 +16,16 @@ class TextRequest(BaseModel):
     offsets: Unit = "codepoints"
 
 
-class AnalyzeRequest(TextRequest):
-    grade: Grade = DEFAULT_GRADE
+class FormattedRequest(TextRequest):
     format: Literal["text", "markdown"] = "text"
+
+    @property
+    def markdown(self) -> bool:
+        return self.format == "markdown"
+
+
+class AnalyzeRequest(FormattedRequest):
+    grade: Grade = DEFAULT_GRADE
     protect_quotes: bool = True
 
 

@@ -1,0 +1,1 @@
+"""Grading and rewriting sentences: at once, or as a job for the worker."""
