@@ -9,27 +9,37 @@ import type { Options } from "./editor/types";
 import { Api, messageOf } from "./lib/api";
 import { announce, byId, confirmed } from "./lib/dom";
 import { Stored } from "./lib/storage";
+import { connectRewriting, rewritingPlugins } from "./rewriting/controls";
+import type { SentenceMarker } from "./rewriting/hard-sentences";
 
 const api = new Api();
 const keyPrefix = `plainer:${document.body.dataset.user}`;
 const learning = byId<HTMLInputElement>("learning");
 const grade = byId<HTMLSelectElement>("grade");
 const quotes = byId<HTMLInputElement>("quotes");
+const markSentences = byId<HTMLInputElement>("mark-sentences");
 const storedOptions = new Stored<Options>(`${keyPrefix}:options`);
-const options = storedOptions.read() ?? { grade: Number(grade.value), protectQuotes: quotes.checked };
+const options: Options = { ...chosenOptions(), ...storedOptions.read() };
+const documentBar = document.getElementById("document");
+
+function chosenOptions(): Options {
+  return { grade: Number(grade.value), protectQuotes: quotes.checked, markSentences: markSentences.checked };
+}
 
 function showTrouble(error: unknown): void {
   byId("request-trouble").textContent = messageOf(error);
 }
 
-function connectOptions(editor: Editor): void {
+function connectOptions(editor: Editor, marker: SentenceMarker): void {
   grade.value = String(options.grade);
   quotes.checked = options.protectQuotes;
-  for (const control of [grade, quotes]) {
+  markSentences.checked = Boolean(options.markSentences);
+  for (const control of [grade, quotes, markSentences]) {
     control.addEventListener("change", () => {
-      Object.assign(options, { grade: Number(grade.value), protectQuotes: quotes.checked });
+      Object.assign(options, chosenOptions());
       storedOptions.write(options);
-      editor.analyzer.restart();
+      if (control !== markSentences) editor.analyzer.restart();
+      marker.refresh();
     });
   }
   learning.addEventListener("change", async () => {
@@ -45,10 +55,12 @@ function connectOptions(editor: Editor): void {
 
 function startEditor(text: Draft | SavedDocument): Editor {
   const outboxKey = `${keyPrefix}:outbox`;
-  const editor = new Editor({ api, doc: text.doc, options, outboxKey, isLearning: () => learning.checked });
+  const isLearning = () => learning.checked;
+  const isMarkdown = documentBar?.dataset.markdown !== undefined;
+  const editor = new Editor({ api, doc: text.doc, options, outboxKey, isLearning, plugins: rewritingPlugins });
   text.follow(editor);
   connectToolbar(editor, () => text.original ?? text.doc);
-  connectOptions(editor);
+  connectOptions(editor, connectRewriting({ editor, api, isMarkdown, isLearning }));
   connectOpen(api);
   onClick("always-keep", async () => {
     const term = byId("popover-word").textContent;
@@ -77,6 +89,6 @@ async function startDocument(id: string): Promise<void> {
   connectExports(api, id, saved, options);
 }
 
-const documentId = document.getElementById("document")?.dataset.id;
+const documentId = documentBar?.dataset.id;
 if (documentId) startDocument(documentId).catch(showTrouble);
 else startDraft();

@@ -18,6 +18,10 @@ _REFUSALS = {
 }
 
 
+def is_markdown(name: str) -> bool:
+    return name.lower().endswith(MARKDOWN_SUFFIXES)
+
+
 def open_file(name: str, content: bytes, settings: Settings) -> File:
     if len(content) > settings.max_upload_bytes:
         raise TooLarge(
@@ -30,4 +34,4 @@ def open_file(name: str, content: bytes, settings: Settings) -> File:
             raise InvalidInput(message)
     if content.startswith(b"PK\x03\x04") or name.lower().endswith(".docx"):
         return WordFile(content, most_bytes=settings.max_unpacked_bytes)
-    return TextFile(content, markdown=name.lower().endswith(MARKDOWN_SUFFIXES))
+    return TextFile(content, markdown=is_markdown(name))

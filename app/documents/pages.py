@@ -5,6 +5,7 @@ from fastapi.responses import HTMLResponse
 
 from app.accounts.identity import Caller
 from app.documents import routes, store
+from app.documents.files import is_markdown
 from app.documents.report import DocumentReport
 from app.services import ServicesDep
 from app.web.pages import render
@@ -24,9 +25,9 @@ def editor(
     document_id: RowKey, request: Request, user: Caller, services: ServicesDep
 ) -> HTMLResponse:
     with services.database.begin() as session:
-        return render(
-            request, "editor.html", user, document=store.find(session, user.id, document_id)
-        )
+        document = store.find(session, user.id, document_id)
+    markdown = is_markdown(document.name)
+    return render(request, "editor.html", user, document=document, is_markdown=markdown)
 
 
 @router.get("/{document_id}/report")

@@ -1,9 +1,10 @@
 """A text's way through the scheduler: a little at each turn, so that clicks can come between."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from app.rewriting.spacing import spaced_like
 from app.writing.scheduler import LARGEST_BATCH, ModelScheduler, Priority
 from ml.glossary import Glossary
 from ml.results import GradedSentence, SentenceRewrite
@@ -49,7 +50,7 @@ class Passage:
             for start, end in keep
             if start < sentence.end and sentence.start < end
         ]
-        return self.models.call(
+        result = self.models.call(
             Priority.REWRITE,
             lambda engine: engine.rewriter.rewrite(
                 self.text,
@@ -60,3 +61,5 @@ class Passage:
                 keep=inside,
             ),
         )
+        others = [replace(a, text=spaced_like(result.source, a.text)) for a in result.alternatives]
+        return replace(result, text=spaced_like(result.source, result.text), alternatives=others)

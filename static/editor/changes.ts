@@ -33,3 +33,25 @@ export function markChanges(original: string, current: string): HTMLElement[] {
   flush();
   return paragraphs;
 }
+
+/** The old sentence with what goes, and the new one with what comes. */
+export function markedPair(before: string, after: string): [(Node | string)[], (Node | string)[]] {
+  const changes = diffWordsWithSpace(before.replace(/\s+/g, " "), after.replace(/\s+/g, " "));
+  return [joined(changes.filter(({ added }) => !added)).map(mark), joined(changes.filter(({ removed }) => !removed)).map(mark)];
+}
+
+/** Changed words with only a space between them read as one change. */
+function joined(changes: Change[]): Change[] {
+  const result: Change[] = [];
+  changes.forEach((change, index) => {
+    const [last, next] = [result.at(-1), changes[index + 1]];
+    const continues = isChanged(change) || (change.value === " " && isChanged(next));
+    if (last && isChanged(last) && continues) last.value += change.value;
+    else result.push({ ...change });
+  });
+  return result;
+}
+
+function isChanged(change?: Change): boolean {
+  return Boolean(change?.added || change?.removed);
+}

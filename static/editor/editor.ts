@@ -1,7 +1,7 @@
 /** The editor: a ProseMirror view, joined to analysis, suggestions and the log of choices. */
 import { isHistoryTransaction } from "prosemirror-history";
 import type { Node } from "prosemirror-model";
-import { EditorState, type Transaction } from "prosemirror-state";
+import { EditorState, type Plugin, type Transaction } from "prosemirror-state";
 import { EditorView } from "prosemirror-view";
 import type { Api } from "../lib/api";
 import { byId, Timer } from "../lib/dom";
@@ -27,6 +27,7 @@ export interface EditorSetup {
   /** Where unsent choices wait. */
   outboxKey: string;
   isLearning(): boolean;
+  plugins?: Plugin[];
 }
 
 const SIDEBAR_MS = 80;
@@ -48,10 +49,10 @@ export class Editor {
   private readonly sidebar = new Timer(() => this.drawSidebar());
   private readonly prefetcher = new Timer(() => this.prefetch());
 
-  constructor({ api, doc, options, outboxKey, isLearning }: EditorSetup) {
+  constructor({ api, doc, options, outboxKey, isLearning, plugins = [] }: EditorSetup) {
     this.options = options;
     this.view = new EditorView(byId("editor"), {
-      state: EditorState.create({ doc, plugins: [...editingPlugins(), highlightsPlugin, previewPlugin] }),
+      state: EditorState.create({ doc, plugins: [...editingPlugins(), ...plugins, highlightsPlugin, previewPlugin] }),
       attributes: {
         role: "textbox",
         "aria-multiline": "true",
@@ -84,8 +85,13 @@ export class Editor {
     this.analyzer.restart();
   }
 
-  onEdit(listener: (transaction: Transaction) => void): void {
+  /** After every transaction, such as a move of the caret. */
+  onUpdate(listener: (transaction: Transaction) => void): void {
     this.listeners.push(listener);
+  }
+
+  onEdit(listener: (transaction: Transaction) => void): void {
+    this.onUpdate((transaction) => transaction.docChanged && listener(transaction));
   }
 
   nextFinding(): void {
@@ -97,9 +103,10 @@ export class Editor {
     this.view.updateState(this.view.state.apply(transaction));
     this.tracker.follow(transaction);
     this.navigation.follow(transaction);
-    if (!transaction.docChanged) return;
-    this.analyzer.noteEdit(transaction);
-    byId("findings-panel").setAttribute("aria-busy", "true");
+    if (transaction.docChanged) {
+      this.analyzer.noteEdit(transaction);
+      byId("findings-panel").setAttribute("aria-busy", "true");
+    }
     for (const listener of this.listeners) listener(transaction);
   }
 
@@ -125,7 +132,7 @@ export class Editor {
     return { text, start: start - first, end: end - first, grade: this.options.grade, offsets: "utf16" };
   }
 
-  private visibleRange(): Range {
+  visibleRange(): Range {
     const box = this.view.dom.getBoundingClientRect();
     const left = box.left + box.width / 2;
     const at = (top: number) => this.view.posAtCoords({ left, top })?.pos;

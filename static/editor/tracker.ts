@@ -58,6 +58,14 @@ export class Tracker {
     this.watches = this.watches.filter((other) => other !== watch);
   }
 
+  /** The votes so far stand, but what comes to stand in this range next is not one. */
+  release({ from, to }: Range): void {
+    for (const watch of this.watches.filter((each) => each.from <= to && from <= each.to)) {
+      this.tell(watch, this.verdict(watch));
+      this.drop(watch);
+    }
+  }
+
   /** Before kept words are highlighted again, which is not the writer undoing them. */
   forgetKept(): void {
     this.watches = this.watches.filter((watch) => this.verdict(watch).action !== "keep");

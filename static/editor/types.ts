@@ -34,4 +34,5 @@ export interface Question extends Span {
 export interface Options {
   grade: number;
   protectQuotes: boolean;
+  markSentences?: boolean;
 }

@@ -3,6 +3,8 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    /** Seconds, if the server said that the refusal is brief. */
+    readonly retryAfter = 0,
   ) {
     super(message);
   }
@@ -30,7 +32,7 @@ export class Api {
   ) {}
 
   /** A Blob is sent as it is; any other body as JSON. */
-  async send(method: string, path: string, body?: unknown): Promise<Response> {
+  async send(method: string, path: string, body?: unknown, keepalive = false): Promise<Response> {
     const headers: Record<string, string> = { "X-CSRF-Token": document.body.dataset.csrf ?? "" };
     if (this.bearer) headers.Authorization = `Bearer ${this.bearer}`;
     const isFile = body instanceof Blob;
@@ -40,6 +42,7 @@ export class Api {
       response = await fetch(this.base + path, {
         method,
         headers,
+        keepalive,
         body: isFile ? body : JSON.stringify(body, wellFormed),
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
@@ -48,7 +51,13 @@ export class Api {
     }
     if (response.ok) return response;
     const reply = await response.json().catch(() => null);
-    throw new ApiError(response.status, reply?.error?.message ?? response.statusText);
+    const retryAfter = Number(response.headers.get("Retry-After"));
+    throw new ApiError(response.status, reply?.error?.message ?? response.statusText, retryAfter);
+  }
+
+  /** For tidying up: it outlives the page, and nobody hears if it fails. */
+  async sendLast(method: string, path: string): Promise<void> {
+    await this.send(method, path, undefined, true).catch(() => undefined);
   }
 
   async call<Reply = void>(method: string, path: string, body?: unknown): Promise<Reply> {
