@@ -9,7 +9,8 @@ import uuid
 
 from sqlalchemy import func, select
 
-from app.jobs import lifecycle
+from app.database import utcnow
+from app.jobs import lifecycle, worker
 from app.jobs.tables import Job
 from app.learning import iteration
 
@@ -31,6 +32,12 @@ def retrain(services, scope=""):
     job = lifecycle.submit(services.database, iteration.KIND, scope, "test")
     iteration.run(services, job.id)
     return get_job(services, job.id)
+
+
+def finish_jobs(services):
+    """Do what the worker would."""
+    for job_id in lifecycle.sweep(services.database, utcnow()):
+        worker.run_job(services, job_id)
 
 
 def get_job(services, job_id):

@@ -7,6 +7,7 @@ from app.writing.schemas import FormattedRequest
 from ml.grades import DEFAULT_GRADE
 from ml.results import SentenceRewrite
 
+JobStatus = Literal["queued", "running", "done", "failed"]
 _MOST_KEPT = 10_000
 
 
@@ -23,7 +24,7 @@ class RewriteRequest(FormattedRequest):
 
 class JobReply(BaseModel):
     id: str
-    status: Literal["queued", "running", "done", "failed"]
+    status: JobStatus
     reason: str
     done: int
     total: int | None = Field(description="Sentences; null until the worker has counted them.")

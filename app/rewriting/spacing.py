@@ -18,7 +18,10 @@ def spaced_like(source: str, draft: str) -> str:
     old_gaps, words, gaps = old[1::2], new[::2], new[1::2]
     if draft == source or set(old_gaps) <= {" "}:
         return draft
-    code, gap_starts = SpanSet(find_code(draft, markdown=False)), list(accumulate(map(len, new)))[::2]
+    code, gap_starts = (
+        SpanSet(find_code(draft, markdown=False)),
+        list(accumulate(map(len, new)))[::2],
+    )
     for tag, i, j, k, m in SequenceMatcher(None, old[::2], words, autojunk=False).get_opcodes():
         for word in range(i, min(j, len(old_gaps))):  # each has its gap after it
             gap, place = old_gaps[word], m - 1 if word == j - 1 else min(k + word - i, m - 1)
@@ -26,7 +29,9 @@ def spaced_like(source: str, draft: str) -> str:
                 continue
             is_unmoved = tag == "equal" and word < j - 1
             is_safe = not code.overlaps(gap_starts[place], gap_starts[place] + 1)
-            if is_unmoved or (_LAYOUT.search(gap) and is_safe and _may_start_line(words[place + 1])):
+            if is_unmoved or (
+                _LAYOUT.search(gap) and is_safe and _may_start_line(words[place + 1])
+            ):
                 gaps[place] = gap
     return "".join(chain.from_iterable(zip_longest(words, gaps, fillvalue="")))
 

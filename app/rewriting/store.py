@@ -3,6 +3,7 @@
 import uuid
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import cast
 
 from pydantic import TypeAdapter
 from sqlalchemy import delete, func, select
@@ -10,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from app.errors import NotFound, TooManyRequests
 from app.jobs.tables import Job
-from app.rewriting.schemas import JobReply, RewriteRequest
+from app.rewriting.schemas import JobReply, JobStatus, RewriteRequest
 from app.rewriting.tables import LongRewrite, RewrittenSentence
 from app.writing.offsets import Offsets
 from ml.results import Rewrite, SentenceRewrite
@@ -78,7 +79,7 @@ def reply(session: Session, rewrite: LongRewrite, skip: int | None = 0) -> JobRe
     is_whole = job.status == "done" and skip is not None
     return JobReply(
         id=rewrite.id,
-        status=job.status,
+        status=cast("JobStatus", job.status),
         reason=job.reason,
         done=done,
         total=rewrite.total,

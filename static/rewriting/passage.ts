@@ -69,7 +69,8 @@ export class Passage {
 
   /** In pieces of whole paragraphs, each about so many characters long. */
   split(length: number): Passage[] {
-    const pieces = Map.groupBy(this.blocks, (_, index) => Math.floor(this.offsets[index]! / length));
-    return Array.from(pieces.values(), (blocks) => new Passage(blocks, this.isMarkdown));
+    const pieces: Block[][] = [];
+    this.blocks.forEach((block, index) => (pieces[Math.floor(this.offsets[index]! / length)] ??= []).push(block));
+    return Object.values(pieces).map((blocks) => new Passage(blocks, this.isMarkdown));
   }
 }

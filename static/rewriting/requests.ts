@@ -60,12 +60,12 @@ async function* bySentence(api: Api, { passage, range, grade, signal }: Order): 
   for (const piece of passage.split(LONGEST_WITHOUT_JOB)) {
     const { body, keep } = piece;
     const { sentences } = await patiently(signal, () => api.call<Grades>("POST", "/grade", body));
-    for (const within of touched(sentences, piece.spanOf(range), range.from === range.to)) {
-      const request = { ...body, grade, keep, within: { start: within.start, end: within.start + 1 } };
-      // One character names the sentence, so that even an overlong one gets its reason.
-      if (piece.text.codePointAt(within.start)! > 0xffff) request.within.end++;
+    for (const sentence of touched(sentences, piece.spanOf(range), range.from === range.to)) {
+      // Its first character names a sentence, so that even an overlong one gets its reason.
+      const [first = ""] = piece.text.slice(sentence.start);
+      const request = { ...body, grade, keep, within: { start: sentence.start, end: sentence.start + first.length } };
       const reply = await patiently(signal, () => api.call<Pick<Job, "sentences">>("POST", "/rewrite", request));
-      const done = passage.spanOf(piece.rangeOf(within)).end - whole.start;
+      const done = passage.spanOf(piece.rangeOf(sentence)).end - whole.start;
       yield { share: Math.min(1, done / (whole.end - whole.start)), ready: located(piece, reply.sentences) };
     }
   }

@@ -7,6 +7,9 @@ import zipfile
 import docx
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from lxml import etree
+
+from app.documents.word_paragraph import W
 
 PIXEL = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -55,3 +58,18 @@ def packed(members):
         for name, content in members.items():
             archive.writestr(name, content)
     return out.getvalue()
+
+
+def rejected(content):
+    """The file after "reject all" of Plainer's changes."""
+    members = parts(content)
+    for name in members.keys() & {"word/document.xml", "word/footnotes.xml"}:
+        root = etree.fromstring(members[name])
+        for change in root.xpath("//*[@*='Plainer']"):
+            if change.tag == f"{W}ins":
+                change.getparent().remove(change)
+        for text in root.iter(f"{W}delText"):
+            text.tag = f"{W}t"
+        etree.strip_tags(root, f"{W}del")
+        members[name] = etree.tostring(root)
+    return packed(members)

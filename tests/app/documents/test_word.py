@@ -4,13 +4,15 @@ import subprocess
 
 import docx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
 from app.documents.word_file import WordFile
 from app.documents.word_paragraph import W
-from tests.app.documents.samples import leaflet, packed, parts
+from tests.app.documents.samples import leaflet, parts, rejected
 
 LEAFLET = leaflet()
 
@@ -30,21 +32,6 @@ def edited():
     ]
     new[4] = "Two"
     return new
-
-
-def rejected(content):
-    """The file after "reject all" of Plainer's changes."""
-    members = parts(content)
-    for name in ("word/document.xml", "word/footnotes.xml"):
-        root = etree.fromstring(members[name])
-        for change in root.xpath("//*[@*='Plainer']"):
-            if change.tag == f"{W}ins":
-                change.getparent().remove(change)
-        for text in root.iter(f"{W}delText"):
-            text.tag = f"{W}t"
-        etree.strip_tags(root, f"{W}del")
-        members[name] = etree.tostring(root)
-    return packed(members)
 
 
 def test_the_editor_gets_the_structure_and_hears_what_is_unchecked():
@@ -77,6 +64,44 @@ def test_an_edit_across_runs_changes_only_its_text():
     assert [cell.text for cell in document.tables[0].rows[0].cells] == ["Two", "None", "None"]
     for tag in (b"<w:footnoteReference", b"<w:hyperlink", b"<w:drawing", b"ListBullet"):
         assert after["word/document.xml"].count(tag) == before["word/document.xml"].count(tag)
+
+
+@pytest.mark.parametrize("tracked", [False, True])
+def test_a_link_and_a_note_stay_with_their_words_when_these_move(tracked):
+    new = texts()
+    new[1] = "Prior: the large hall is prior to go in. Use the ramp for entering it."
+    assert [span.of(texts()[1]) for span in list(opened().parts())[1].fixed] == [
+        "entering",
+        "prior",
+    ]
+    saved = opened().save(new, tracked=tracked)
+    assert texts(saved) == new
+    assert [span.of(new[1]) for span in list(opened(saved).parts())[1].fixed] == [
+        "entering",
+        "prior",
+    ]
+
+
+def test_added_words_do_not_join_a_link_a_field_or_a_bold_word():
+    document = docx.Document()
+    paragraph = document.add_paragraph()
+    for markup in (
+        '<w:hyperlink {} w:anchor="top"><w:r><w:t>Visit</w:t></w:r></w:hyperlink>',
+        '<w:r {}><w:t xml:space="preserve"> </w:t></w:r>',
+        "<w:r {}><w:rPr><w:b/></w:rPr><w:t>soon</w:t></w:r>",
+        '<w:r {}><w:t xml:space="preserve">, page </w:t><w:fldChar w:fldCharType="begin"/></w:r>',
+        '<w:r {}><w:fldChar w:fldCharType="separate"/><w:t>7</w:t></w:r>',
+        '<w:r {}><w:fldChar w:fldCharType="end"/></w:r>',
+    ):
+        paragraph._p.append(parse_xml(markup.format(nsdecls("w"))))
+    document.save(out := io.BytesIO())
+    saved = opened(out.getvalue()).save(["Do Visit us soon enough, page 7 says."])
+    (block,) = opened(saved).content().content
+    assert [(run.text, run.marks[0].type) for run in block.content if run.marks] == [
+        ("Visit", "link"),
+        ("soon", "strong"),
+        ("7", "link"),
+    ]
 
 
 def test_a_new_paragraph_takes_its_neighbours_style_and_a_removed_one_goes():

@@ -16,7 +16,7 @@ from app.services import Services
 from app.settings import Settings
 from tests.app.documents.samples import leaflet
 from tests.app.studies.crowd import HARD, Worker, create_study
-from tests.support import ADMIN_TOKEN, Actor, retrain
+from tests.support import ADMIN_TOKEN, Actor, finish_jobs, retrain
 
 RELEASES = Path(__file__).with_name("releases")
 PASSWORD = "correct horse battery"
@@ -41,6 +41,8 @@ def furnish(client, services):
     ann.call("POST", "/glossary", {"term": "reside", "action": "replace", "text": "stay"})
     for name, content in (("leaflet.docx", leaflet()), ("note.md", b"# Rules\r\n\r\nUtilize it.")):
         ann.call("POST", "/documents/upload", content=content, params={"name": name})
+    ann.call("POST", "/rewrites", {"text": SENTENCES[0], "grade": 12})
+    finish_jobs(services)
     (task,) = create_study(admin)["tasks"]
     Worker(client, task).start().submit(comment="Fine.", country="Kenya")
     return ann.token
