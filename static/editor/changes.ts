@@ -37,7 +37,8 @@ export function markChanges(original: string, current: string): HTMLElement[] {
 /** The old sentence with what goes, and the new one with what comes. */
 export function markedPair(before: string, after: string): [(Node | string)[], (Node | string)[]] {
   const changes = diffWordsWithSpace(before.replace(/\s+/g, " "), after.replace(/\s+/g, " "));
-  return [joined(changes.filter(({ added }) => !added)).map(mark), joined(changes.filter(({ removed }) => !removed)).map(mark)];
+  const without = (kind: "added" | "removed") => joined(changes.filter((change) => !change[kind])).flatMap(markWords);
+  return [without("added"), without("removed")];
 }
 
 /** Changed words with only a space between them read as one change. */
@@ -50,6 +51,11 @@ function joined(changes: Change[]): Change[] {
     else result.push({ ...change });
   });
   return result;
+}
+
+function markWords(change: Change): (Node | string)[] {
+  const [, lead = "", words = "", trail = ""] = /^( ?)(.*?)( ?)$/.exec(change.value)!;
+  return [lead, words && mark({ ...change, value: words }), trail];
 }
 
 function isChanged(change?: Change): boolean {
