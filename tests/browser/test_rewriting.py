@@ -113,9 +113,8 @@ def test_a_late_rewrite_never_lands_on_changed_text_and_stop_stops(page, url):
 
     page.keyboard.press("Shift+F9")
     first = next_request(1)
-    editor(page).press("ControlOrMeta+Home")
-    page.keyboard.press("Delete")
-    page.keyboard.type("Then w")
+    editor(page).locator("p").click(position={"x": 40, "y": 12})
+    page.keyboard.type("typed")
     first.continue_()
     next_request(2).continue_()
     third = next_request(3)
