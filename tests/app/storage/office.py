@@ -41,7 +41,7 @@ def furnish(client, services):
     ann.call("POST", "/glossary", {"term": "reside", "action": "replace", "text": "stay"})
     for name, content in (("leaflet.docx", leaflet()), ("note.md", b"# Rules\r\n\r\nUtilize it.")):
         ann.call("POST", "/documents/upload", content=content, params={"name": name})
-    ann.call("POST", "/rewrites", {"text": SENTENCES[0], "grade": 12})
+    ann.call("POST", "/rewrites", {"text": "The cat 🙂 is big.", "grade": 12})
     finish_jobs(services)
     (task,) = create_study(admin)["tasks"]
     Worker(client, task).start().submit(comment="Fine.", country="Kenya")
