@@ -27,11 +27,19 @@ class Evaluation(StrEnum):
     COMPLEXITY = "complexity"
     REPLAY = "replay"
     PERSONAL = "personal"
+    GRADE = "grade"
+    REWRITE = "rewrite"
+    MEANING = "meaning"
+    DOCUMENTS = "documents"
+
+
+_OF_REWRITING = (Evaluation.GRADE, Evaluation.REWRITE, Evaluation.MEANING, Evaluation.DOCUMENTS)
 
 
 class Benchmark(StrEnum):
     EDITOR = "editor"
     RETRAIN = "retrain"
+    REWRITE = "rewrite"
     DOCUMENTS = "documents"
 
 
@@ -78,15 +86,39 @@ def _evaluations(which: Evaluation, data: Path, seeds: int, plot: Path | None) -
         yield replay.replay_from_shipped(engine, tsar, seeds, log)
 
 
+def _rewriting_evaluations(which: Evaluation, data: Path, listing: Path | None) -> Iterator[Report]:
+    from app.benchmarks.rewritten_documents import evaluate_documents, open_documents
+    from ml.evaluation import meaning, rewriting
+
+    settings = Settings()
+    engine = _bare_engine(settings)
+    if which is Evaluation.GRADE:
+        yield rewriting.evaluate_estimator(engine.rewriter, data)
+    if which is Evaluation.REWRITE:
+        yield rewriting.evaluate_reference_outputs(data)
+        folders = data, settings.models_dir, settings.cache_dir
+        yield from rewriting.AssetEvaluation(engine.rewriter, *folders).reports()
+    if which is Evaluation.MEANING:
+        texts = [file.text for file in open_documents(data, settings).values()]
+        yield meaning.evaluate_checks(engine.rewriter, data, texts)
+    if which is Evaluation.DOCUMENTS:
+        yield evaluate_documents(engine, open_documents(data, settings), listing)
+
+
 @cli.command("eval")
 def evaluate(
     data: DataFolder,
     which: Annotated[Evaluation, typer.Argument()] = Evaluation.EDITOR,
     seeds: Annotated[int, typer.Option(min=1, help="For the replay.")] = 5,
     plot: Annotated[Path | None, typer.Option(help="Save the replay's curve as SVG.")] = None,
+    listing: Annotated[Path | None, typer.Option(help="Save the documents' rewrites.")] = None,
 ) -> None:
     """Measure quality on public data. `editor` runs complexity, suggest and sources."""
-    for report in _evaluations(which, data, seeds, plot):
+    for report in (
+        _rewriting_evaluations(which, data, listing)
+        if which in _OF_REWRITING
+        else _evaluations(which, data, seeds, plot)
+    ):
         _print(report)
 
 
@@ -101,6 +133,7 @@ def bench(
     from app.benchmarks.retraining import measure_retraining
     from app.textfiles import decode
     from ml.datasets.substitution import read_own_items
+    from ml.evaluation.rewrite_speed import measure_rewriting
     from ml.evaluation.speed import measure_speed
 
     if which is Benchmark.RETRAIN:
@@ -108,9 +141,12 @@ def bench(
         return
     settings = Settings()
     prose = decode(text.read_bytes()).text if text else " ".join(i.text for i in read_own_items())
+    engine = _bare_engine(settings)
     if which is Benchmark.DOCUMENTS:
         from app.benchmarks.documents import measure_documents
 
-        _print(measure_documents(_bare_engine(settings), prose))
-    else:
-        _print(measure_speed(_bare_engine(settings), prose, settings.cache_dir))
+        _print(measure_documents(engine, prose))
+    if which is Benchmark.EDITOR:
+        _print(measure_speed(engine, prose, settings.cache_dir))
+    if which in (Benchmark.EDITOR, Benchmark.REWRITE):
+        _print(measure_rewriting(engine.rewriter, prose, settings.models_dir, settings.cache_dir))

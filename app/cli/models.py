@@ -21,13 +21,24 @@ def train(
     data: DataFolder,
     out: Annotated[Path | None, typer.Option(help="Default: the models that are served.")] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Drop checkpoints first.")] = False,
+    pairs: Annotated[
+        Path | None,
+        typer.Option(
+            exists=True, dir_okay=False, help="For the simplifier: your own graded pairs, as TSV."
+        ),
+    ] = None,
 ) -> None:
     """Rebuild a model and its card. A stopped run goes on from its checkpoints."""
+    from app.textfiles import decode
+    from ml.datasets.pairs import parse_graded
     from ml.training import recipes
     from ml.training.job import Job
 
     settings, console = Settings(), Console(stderr=True)
-    job = Job(data, out or settings.models_dir, settings.cache_dir, console.log)
+    if pairs and name not in ("simplifier", "all"):
+        raise typer.BadParameter(f"Only the simplifier trains on pairs, and {name} does not.")
+    own = parse_graded(decode(pairs.read_bytes()).text) if pairs else []
+    job = Job(data, out or settings.models_dir, settings.cache_dir, console.log, own)
     if fresh:
         shutil.rmtree(job.checkpoint(""))
     for recipe in recipes.RECIPES if name == "all" else (name,):
@@ -46,7 +57,7 @@ def resources(
 ) -> None:
     """Load your own PPDB files. With no option, fill the cache for use with no network."""
     from ml.candidates.ppdb_import import import_ppdb
-    from ml.neural.prepare import prepare_masked_lm
+    from ml.neural.prepare import prepare_all
 
     settings = Settings()
     if remove_ppdb:
@@ -57,5 +68,5 @@ def resources(
             count = import_ppdb(settings.ppdb_table, ppdb2=ppdb, simple=simple_ppdb)
         typer.echo(f"{count:,} pairs are loaded. Restart Plainer to drop its cached lists.")
     elif not remove_ppdb:
-        folder = prepare_masked_lm(settings.cache_dir)
+        folder, *_ = prepare_all(settings.cache_dir, settings.models_dir)
         typer.echo(f"The cache is ready. Another machine needs only {folder.parent}.")

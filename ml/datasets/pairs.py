@@ -112,6 +112,10 @@ def read_asset(data: Path, part: str) -> list[tuple[str, list[str]]]:
     return [(source, rewrites) for source, *rewrites in rows]
 
 
+def read_plaba_sources(data: Path, part: str) -> list[str]:
+    return _lines(data / f"pairs/plaba/{part}_complex.txt")
+
+
 def _graded_pair(cells: list[str]) -> Pair:
     if len(cells) != 4:
         raise ValueError(f"it has {len(cells)} columns")

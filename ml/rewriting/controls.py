@@ -6,6 +6,8 @@ from typing import NamedTuple
 from ml.grades import HIGHEST_GRADE, LOWEST_GRADE
 from ml.text.tokens import token_texts
 
+# The models without the token and without RL, which `plainer eval rewrite` compares with.
+NO_TOKEN, SUPERVISED = "simplifier-no-token.safetensors", "simplifier-supervised.safetensors"
 _STEPS = (0.5, 0.5, 0.05)
 _RANGES = ((LOWEST_GRADE, HIGHEST_GRADE), (0, 5), (0, 0.6))
 _MIDDLES, _SPREADS = (6, 1.5, 0.3), (2, 1, 0.15)

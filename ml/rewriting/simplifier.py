@@ -10,6 +10,7 @@ from ml.neural.encoder import THREADS
 from ml.rewriting.controls import Controls, control_token
 
 LONGEST_PIECES = 100  # about 80 words; it was trained on none longer
+_BATCH = 32
 
 
 class Simplifier:
@@ -25,17 +26,29 @@ class Simplifier:
     def fits(self, sentence: str) -> bool:
         return len(self._pieces(sentence)) <= LONGEST_PIECES
 
-    def drafts(self, sentence: str, controls: Sequence[Controls]) -> list[str]:
-        """A greedy draft for each token, in one batch. One that never ends is dropped, not cut."""
-        pieces = self._pieces(sentence)
-        tokens = [control_token(n) for n in dict.fromkeys(each.number for each in controls)]
+    def generate(self, prompts: Sequence[tuple[str, Controls]]) -> list[str]:
+        """A greedy draft for each. One that never ends comes back empty, not cut."""
+        tokens = [control_token(controls.number) for _, controls in prompts]
+        sources = [self._pieces(sentence) for sentence, _ in prompts]
         results = self._model.translate_batch(
-            [["<s>", token, *pieces, "</s>"] for token in tokens],
+            [
+                ["<s>", token, *pieces, "</s>"]
+                for token, pieces in zip(tokens, sources, strict=True)
+            ],
             target_prefix=[["<s>", token] for token in tokens],
             beam_size=1,
-            max_decoding_length=int(len(pieces) * 1.4) + 16,
+            max_batch_size=_BATCH,
+            max_decoding_length=int(max(map(len, sources), default=0) * 1.4) + 16,
             return_end_token=True,
         )
         written = (result.hypotheses[0][2:] for result in results)
-        ids = (map(self._tokenizer.token_to_id, row) for row in written if row[-1:] == ["</s>"])
-        return list(dict.fromkeys(self._tokenizer.decode(list(row)).strip() for row in ids))
+        return [self._text(pieces) if pieces[-1:] == ["</s>"] else "" for pieces in written]
+
+    def _text(self, pieces: list[str]) -> str:
+        return str(self._tokenizer.decode(list(map(self._tokenizer.token_to_id, pieces)))).strip()
+
+    def drafts(self, sentence: str, controls: Sequence[Controls]) -> list[str]:
+        """The distinct drafts for these tokens, from one batch."""
+        distinct = {each.number: each for each in controls}.values()
+        written = self.generate([(sentence, each) for each in distinct])
+        return list(dict.fromkeys(filter(None, written)))

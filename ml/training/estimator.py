@@ -9,11 +9,12 @@ from ml.datasets.difficulty import read_cefr_sp, read_medreadme
 from ml.datasets.pairs import is_overlap, overlaps_with_tests
 from ml.rewriting.grading import plain
 from ml.training import credits
-from ml.training.adapters import DEVICE, batches, fit, save_adapter
+from ml.training.adapters import DEVICE, batches, fit, in_order_of_length, save_adapter
 from ml.training.encoders import RANK, Regressor
 from ml.training.job import Card, Job
 
 _EPOCHS, _BATCH, _RATE = 5, 48, 8e-4
+_AT_ONCE = _BATCH if DEVICE == "cuda" else 8  # padding costs a CPU more than calls do
 
 
 def train(job: Job) -> Card:
@@ -24,7 +25,8 @@ def train(job: Job) -> Card:
 
     def losses(batch: list[tuple[str, float]]) -> Iterator[torch.Tensor]:
         sentences, levels = zip(*batch, strict=True)
-        yield torch.nn.functional.mse_loss(model(sentences), torch.tensor(levels, device=DEVICE))
+        predicted = torch.stack(in_order_of_length(sentences, _AT_ONCE, len, model))
+        yield torch.nn.functional.mse_loss(predicted, torch.tensor(levels, device=DEVICE))
 
     steps = batches(items, _BATCH, _EPOCHS, lambda _: 0)  # not by length, which tells the level
     fit(job, "estimator", model, steps, losses, _RATE)

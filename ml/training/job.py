@@ -18,9 +18,10 @@ class Job:
     cache: Path  # downloads and checkpoints
     report: Callable[[str], None] = print
     pairs: Sequence[Pair] = ()  # a user's own graded pairs, for the simplifier
+    run: str = ""  # keeps apart the checkpoints of runs with different inputs
 
     def checkpoint(self, name: str) -> Path:
-        folder = self.cache / "training"
+        folder = self.cache / "training" / self.run
         folder.mkdir(parents=True, exist_ok=True)
         return folder / name
 

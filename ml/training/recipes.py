@@ -14,11 +14,13 @@ RECIPES = (
 
 
 def train(name: str, job: Job) -> Card:
-    """Rebuild one model and its card. A new folder starts as a copy of the bundled models."""
+    """Rebuild one model and its card. What the folder lacks is copied from the bundled ones."""
     if name not in RECIPES:
         raise InvalidInput(f"No model is called {name!r}. Choose from: all, {', '.join(RECIPES)}.")
-    if not (job.models / "cards").exists():
-        shutil.copytree(BUNDLED, job.models, dirs_exist_ok=True)
+    for bundled in (path for path in BUNDLED.rglob("*") if path.is_file()):
+        if not (copy := job.models / bundled.relative_to(BUNDLED)).exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(bundled, copy)
     try:
         recipe = importlib.import_module(f"ml.training.{name.replace('-', '_')}")
     except ImportError as error:

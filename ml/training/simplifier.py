@@ -1,8 +1,11 @@
 """The simplifier: cross-entropy on graded pairs, then REINFORCE."""
 
+import hashlib
 import random
+import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
@@ -10,7 +13,7 @@ import torch
 
 from ml.datasets.pairs import Pair, read_public, read_written
 from ml.grades import LOWEST_GRADE
-from ml.rewriting.controls import Controls
+from ml.rewriting.controls import NO_TOKEN, SUPERVISED, Controls
 from ml.rewriting.policy import RANK, Policy, Prompt
 from ml.rewriting.reinforce import DRIFT_WEIGHT, SAMPLES, Reinforce
 from ml.training import credits
@@ -19,8 +22,6 @@ from ml.training.encoders import Entailer, Regressor
 from ml.training.job import SEED, Card, Job
 from ml.training.rule_pool import rule_pool
 
-# The checkpoints that `plainer eval rewrite` compares with the shipped model.
-NO_TOKEN, SUPERVISED = "simplifier-no-token.safetensors", "simplifier-supervised.safetensors"
 _EPOCHS, _BATCH, _RATE = 8, 128, 1.5e-3
 _RL_STEPS, _RL_PROMPTS, _RL_RATE = 120, 96, 2e-4
 _SUPERVISED_WEIGHT = 0.1  # of cross-entropy during RL
@@ -140,12 +141,18 @@ def _scores(name: str, policy: Policy, prompts: list[Prompt], judges: _Judges) -
 
 
 def train(job: Job) -> Card:
+    # Checkpoints of a run with other pairs or other judges must not be taken up.
+    judge_files = (job.models / f"{name}.safetensors" for name in ("estimator", "entailment"))
+    inputs = b"".join([repr(list(job.pairs)).encode(), *(p.read_bytes() for p in judge_files)])
+    job = replace(job, run=hashlib.sha256(inputs).hexdigest()[:12])
     with rule_pool(job.models) as keeps_facts:
         judges = _Judges(job, keeps_facts)
         graded = job.json_stage("graded-pairs.json", lambda: _graded_pairs(job, judges))
         examples = [(Prompt(row[0], Controls.of_pair(*row)), row[1]) for row in graded]
-        _supervise(job, NO_TOKEN, examples)
-        start = _supervise(job, SUPERVISED, examples)
+        (baselines := job.models / "baselines").mkdir(exist_ok=True)
+        for name in (NO_TOKEN, SUPERVISED):
+            shutil.copyfile(_supervise(job, name, examples), baselines / name)
+        start = baselines / SUPERVISED
         policy = _reinforce(job, start, examples, judges)
         save_adapter(policy, job.models / "simplifier.safetensors")
         held_out = [pair.source for pair in read_written(held_out=True)]
