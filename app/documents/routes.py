@@ -1,4 +1,6 @@
-from datetime import datetime
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 from uuid import UUID
 
@@ -8,16 +10,20 @@ from pydantic import BaseModel, Field
 from app.accounts.identity import Caller
 from app.documents import store
 from app.documents.content import Node
-from app.documents.files import open_file
+from app.documents.files import File, open_file
 from app.documents.report import DocumentReport, build_report
+from app.errors import Unavailable
 from app.services import ServicesDep
+from app.settings import Settings
+from app.web.body_parts import check_lines
 from app.web.downloads import download
-from app.web.schemas import Grade, Line, RowKey
+from app.web.schemas import Grade, Line, Moment, RowKey
 from app.web.uploads import Upload
 from app.writing.adviser import Adviser
 from ml.grades import DEFAULT_GRADE
 
 router = APIRouter(prefix="/api/v1/documents", tags=["documents"])
+_opening, _PATIENCE_SECONDS = threading.Lock(), 10
 
 
 class NewDocument(BaseModel):
@@ -37,13 +43,24 @@ class Summary(BaseModel, from_attributes=True):
     id: str
     name: str
     version: int
-    updated_at: datetime
+    updated_at: Moment
 
 
 class DocumentReply(Summary):
     content: Node
     original: Node
     notes: list[str]
+
+
+@contextmanager
+def _opened(name: str, content: bytes, settings: Settings) -> Iterator[File]:
+    """One at a time, because a small file can unpack to hundreds of megabytes."""
+    if not _opening.acquire(timeout=_PATIENCE_SECONDS):
+        raise Unavailable("Plainer is reading other large files. Try again.", retry_after=5)
+    try:
+        yield open_file(name, content, settings)
+    finally:
+        _opening.release()
 
 
 @router.get("")
@@ -73,10 +90,13 @@ def upload(
     id: UUID | None = None,
 ) -> Summary:
     """The body is a .docx, Markdown or text file."""
-    opened = open_file(name, file, services.settings)
-    content = opened.content()
-    document = store.new_document(user.id, name, content, content, services.settings, id)
-    document.file, document.notes = file, opened.notes
+    with _opened(name, file, services.settings) as opened:
+        # Before the editor's form of it is built, which is hundreds of times its size.
+        store.check_length(len(opened.text) - opened.text.count("\n"), services.settings)
+        check_lines(opened.text.encode())
+        content = opened.content()
+        document = store.new_document(user.id, name, content, content, services.settings, id)
+        document.file, document.notes = file, opened.notes
     with services.database.begin() as session:
         return Summary.model_validate(store.add(session, document))
 
@@ -115,8 +135,9 @@ def export(
     paragraphs = Node.model_validate(document.content).paragraphs()
     if file is None:
         return download(["\n\n".join(paragraphs) + "\n"], "text/plain", f"{document.name}.txt")
-    opened = open_file(document.name, file, services.settings)
-    return download([opened.save(paragraphs, tracked=tracked)], opened.media_type, document.name)
+    with _opened(document.name, file, services.settings) as opened:
+        saved = opened.save(paragraphs, tracked=tracked)
+    return download([saved], opened.media_type, document.name)
 
 
 @router.get("/{document_id}/report")

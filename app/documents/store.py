@@ -14,14 +14,18 @@ from app.settings import Settings
 from ml.errors import InvalidInput
 
 
-def _stored_form(content: Node, settings: Settings) -> dict[str, Any]:
-    if content.type != "doc":
-        raise InvalidInput("A document's content must be a node of type 'doc'.")
-    if (length := sum(map(len, content.paragraphs()))) > settings.max_document_chars:
+def check_length(length: int, settings: Settings) -> None:
+    if length > settings.max_document_chars:
         raise TooLarge(
             f"The document has {length:,} characters, and the limit is "
             f"{settings.max_document_chars:,}. Split it, or raise PLAINER_MAX_DOCUMENT_CHARS."
         )
+
+
+def _stored_form(content: Node, settings: Settings) -> dict[str, Any]:
+    if content.type != "doc":
+        raise InvalidInput("A document's content must be a node of type 'doc'.")
+    check_length(sum(map(len, content.paragraphs())), settings)
     return content.model_dump(exclude_none=True)
 
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from app.documents import edits
 from app.documents.content import Node, Run, document, text_block
@@ -24,10 +25,13 @@ class TextFile:
         self.media_type = "text/markdown" if markdown else "text/plain"
         self.notes: list[str] = []
         self.text = re.sub(r"\r\n?", "\n", self._source.text)
-        self._blanked = blank_out(
-            self.text, find_code(self.text, markdown=True) if markdown else [], FILLER
-        )
         self._paragraphs = [Span(*match.span()) for match in _PARAGRAPH.finditer(self.text)]
+
+    @cached_property
+    def _blanked(self) -> str:
+        """Not made at once, so that a text that is too long can be refused without parsing it."""
+        code = find_code(self.text, markdown=True) if self.markdown else []
+        return blank_out(self.text, code, FILLER)
 
     def content(self) -> Node:
         return document([self._block(span) for span in self._paragraphs])

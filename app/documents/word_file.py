@@ -15,6 +15,8 @@ from app.errors import TooLarge
 from ml.errors import InvalidInput
 
 _TEXT_PARTS = re.compile(r"word/(document|footnotes|endnotes|header|footer)\d*\.xml")
+_STYLES = "word/styles.xml"
+_BYTES_PER_NODE = 50  # a tag or an attribute counts as this many, since reading one costs more
 _READING_ORDER = ("document", "footnotes", "endnotes", "header", "footer")
 _UNCHECKED_FOLDERS = {
     "word/comments": "comments",
@@ -50,7 +52,10 @@ def _unpack(content: bytes, most_bytes: int) -> dict[str, bytes]:
         for member in members:
             with archive.open(member) as part:
                 parts[member.filename] = part.read(member.file_size + 1)  # sizes can lie
-        return parts
+    parsed = (xml for name, xml in parts.items() if _TEXT_PARTS.fullmatch(name) or name == _STYLES)
+    if sum(xml.count(b"<") + xml.count(b"=") for xml in parsed) > most_bytes // _BYTES_PER_NODE:
+        raise TooLarge("This file has too much markup to read. Split it into shorter documents.")
+    return parts
 
 
 class WordFile:
@@ -62,7 +67,7 @@ class WordFile:
         try:
             self._parts = _unpack(content, most_bytes)
             self._roots = self._parse_text_parts()
-            self._styles = _parse(self._parts.get("word/styles.xml", b"<none/>"))
+            self._styles = _parse(self._parts.get(_STYLES, b"<none/>"))
         except (
             zipfile.BadZipFile,
             zlib.error,

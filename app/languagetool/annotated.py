@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel, Field, ValidationError
 
+from app.web.body_parts import check_json
 from app.web.schemas import Text
 from ml.errors import InvalidInput
 
@@ -43,6 +44,7 @@ class Annotated:
 
     @classmethod
     def parse(cls, text: str | None, data: str | None) -> "Annotated":
+        check_json((data or "").encode("utf-8", "replace"))
         try:
             given = _Data(text=text) if data is None else _Data.model_validate_json(data)
         except ValidationError as error:

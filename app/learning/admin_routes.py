@@ -1,4 +1,3 @@
-from datetime import datetime
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -11,7 +10,7 @@ from app.learning import exchange, iteration, par4sim, rankers
 from app.learning.tables import LearnedWord
 from app.services import ServicesDep
 from app.web.downloads import download, json_lines
-from app.web.schemas import RowId
+from app.web.schemas import Moment, RowId
 from app.web.uploads import Upload
 
 router = APIRouter()
@@ -23,7 +22,7 @@ class IterationReply(BaseModel):
     reason: str
     trigger: str
     progress: float
-    created_at: datetime
+    created_at: Moment
     model: str | None
     scores: dict[str, float] | None  # the gate's: NDCG@10 of the new ranker and the live one
     new_choices: dict[str, Any] | None  # earlier rankers' NDCG@10 on the choices since the last

@@ -5,6 +5,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.errors import TooLarge, TooSlow, Unavailable
+from app.web.body_parts import check_json
 
 STALL_SECONDS = 30
 _SMALL_BODY, _LARGEST_BODIES_AT_ONCE = 100_000, 3
@@ -33,8 +34,11 @@ class BodyLimit:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        declared = Headers(scope=scope).get("content-length", "")
+        headers = Headers(scope=scope)
+        declared = headers.get("content-length", "")
+        is_json = "json" in headers.get("content-type", "").lower()
         received, reading = 0, True
+        json = bytearray()
 
         async def bounded_receive() -> Message:
             nonlocal received, reading
@@ -48,6 +52,11 @@ class BodyLimit:
             self._check_size(received)
             if received > _SMALL_BODY and self._held > _LARGEST_BODIES_AT_ONCE * self._limit:
                 raise Unavailable("Plainer is reading other large files. Try again.", retry_after=2)
+            if is_json:
+                json.extend(message.get("body", b""))
+                if not reading:
+                    check_json(bytes(json))
+                    json.clear()
             return message
 
         try:

@@ -4,9 +4,12 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from app.web.body_parts import check_lines
+
 
 async def _body(request: Request) -> bytes:
-    return await request.body()
+    check_lines(content := await request.body())
+    return content
 
 
 Upload = Annotated[bytes, Depends(_body)]
