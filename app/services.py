@@ -1,5 +1,6 @@
 """The long-lived parts of a process, made once and handed to routes, jobs and commands."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,11 +18,9 @@ if TYPE_CHECKING:
 
 
 def load_engine(settings: Settings) -> "Engine":
-    from ml import Engine
+    from app import engines
 
-    return Engine(
-        cache_dir=settings.cache_dir, models=settings.models_dir, ppdb_table=settings.ppdb_table
-    )
+    return engines.load_engine(settings)
 
 
 class Services:
@@ -32,9 +31,15 @@ class Services:
         with self.database.schema_lock():  # Huey makes its own tables
             self.queue = JobQueue(self.database.url, settings.data_dir)
         self.metrics = Metrics()
-        self.models = ModelScheduler(
-            lambda: engine or load_engine(settings), settings.max_waiting_calls, self.metrics
-        )
+        self._load: Callable[[], Engine] = lambda: engine or load_engine(settings)
+        self.models = ModelScheduler(lambda: self._load(), settings.max_waiting_calls, self.metrics)
+        self.missing_models: str | None = None
+
+    def prepare_to_serve(self) -> None:
+        """Download what is missing, and have every model loaded before the first call."""
+        from app import engines
+
+        self._load, self.missing_models = engines.prepare_to_serve(self.settings)
 
     @cached_property
     def feature_signature(self) -> str:

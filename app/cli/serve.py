@@ -24,6 +24,11 @@ def _stop_on_sigterm() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
 
 
+def _skip_scikit_learn() -> None:
+    """LightGBM imports it if it is installed, for 75 MB and a second. Only training uses it."""
+    sys.modules.setdefault("sklearn", None)  # type: ignore[arg-type]
+
+
 def _listen(settings: Settings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
@@ -45,20 +50,20 @@ def serve(
 ) -> None:
     """Run the editor and the API."""
     _stop_on_sigterm()
+    _skip_scikit_learn()
     import uvicorn
 
     from app.accounts import credentials, users
     from app.factory import create_app
     from app.jobs.worker import supervised_worker
     from app.services import Services
-    from ml.neural.prepare import prepare_masked_lm
 
     settings = Settings()
     settings.host, settings.port = host or settings.host, settings.port if port is None else port
     configure_logs(settings.log_level)
     with closing(Services(settings)) as services:
         app = create_app(services)
-        prepare_masked_lm(settings.cache_dir)
+        services.prepare_to_serve()
         listener = _listen(settings)
         settings.port = listener.getsockname()[1]
         typer.echo(f"Plainer is at {settings.base_url}")
@@ -82,6 +87,7 @@ def work(
 ) -> None:
     """Run scheduled and queued jobs, for a server that was started with --no-worker."""
     _stop_on_sigterm()
+    _skip_scikit_learn()
     from app.jobs import worker
     from app.services import Services
 

@@ -1,6 +1,7 @@
 """Owns a process's model calls: the most urgent first, and like calls together in one batch."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -20,6 +21,9 @@ Q = TypeVar("Q")
 LARGEST_BATCH = 4  # questions. A click may have to wait for a whole batch
 _MOST_AHEAD_OF_PREFETCH = 1
 _OVERDUE_SECONDS = 0.5  # prefetches stop when a call has waited this long, or it might never run
+# Most lists that are fetched ahead are never opened. When clicks and typing take this share of the
+# model's time, fetching ahead would slow every click, and leave the worker no CPU at all.
+_CROWDED, _RECENT_SECONDS = 0.4, 4.0
 _BACKGROUND_SHARE = 4  # long work may fill a quarter of the queue
 _LONG_TEXT = 20_000  # characters; a click should not wait for more to be read
 logger = logging.getLogger(__name__)
@@ -52,6 +56,21 @@ class _Call:
     answers: Future[list[Any]] = field(default_factory=Future)
 
 
+class _Usage:
+    """The share of the last few seconds that was spent, with older seconds counting less."""
+
+    def __init__(self) -> None:
+        self._latest = (0.0, time.monotonic())
+
+    @property
+    def share(self) -> float:
+        share, then = self._latest
+        return share * math.exp((then - time.monotonic()) / _RECENT_SECONDS)
+
+    def add(self, seconds: float) -> None:
+        self._latest = (self.share + 1 - math.exp(-seconds / _RECENT_SECONDS), time.monotonic())
+
+
 class ModelScheduler:
     def __init__(
         self, load: Callable[[], "Engine"], capacity: int, metrics: Metrics | None = None
@@ -62,6 +81,7 @@ class ModelScheduler:
         self._metrics.model_queue.set_function(lambda: self.waiting)
         self._calls: list[_Call] = []  # in order of arrival
         self._changed = threading.Condition()
+        self._asked_for = _Usage()  # by clicks and typing
         self._thread: threading.Thread | None = None
         self._closing = False
         self._engine: Engine | None = None
@@ -120,7 +140,8 @@ class ModelScheduler:
         if priority is Priority.PREFETCH:
             ahead = [call for call in self._calls if not call.priority.is_slow]
             overdue = ahead and time.monotonic() - ahead[0].arrived > _OVERDUE_SECONDS
-            return len(ahead) <= _MOST_AHEAD_OF_PREFETCH and not overdue
+            crowded = self._asked_for.share > _CROWDED
+            return len(ahead) <= _MOST_AHEAD_OF_PREFETCH and not overdue and not crowded
         if priority > Priority.PREFETCH:
             alike = sum(call.priority is priority for call in self._calls)
             return alike < max(1, self._capacity // _BACKGROUND_SHARE)
@@ -151,8 +172,11 @@ class ModelScheduler:
             for call in batch:
                 self._metrics.model_wait.labels(label).observe(time.monotonic() - call.arrived)
             self._metrics.model_calls.labels(label).inc(len(batch))
-            with self._metrics.model_seconds.labels(label).time():
-                self._answer(batch)
+            started = time.monotonic()
+            self._answer(batch)
+            self._metrics.model_seconds.labels(label).observe(took := time.monotonic() - started)
+            if batch[0].priority < Priority.PREFETCH:
+                self._asked_for.add(took)
 
     def _next_batch(self) -> list[_Call]:
         first = min(self._calls, key=lambda call: call.priority, default=None)

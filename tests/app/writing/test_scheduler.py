@@ -1,6 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from types import SimpleNamespace
 
 import pytest
 
@@ -81,6 +82,22 @@ def test_prefetches_cannot_starve_a_report(monkeypatch):
         queue(scheduler.call, Priority.BATCH, id)
         with pytest.raises(Unavailable):
             scheduler.admit(Priority.PREFETCH)
+
+
+def test_prefetches_pause_while_clicks_keep_the_model_busy(monkeypatch):
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(scheduling, "time", clock)
+
+    def take_ten_seconds(_):
+        clock.now += 10
+
+    with closing(ModelScheduler(object, 8)) as scheduler:
+        for priority in (Priority.PREFETCH, Priority.PREFETCH, Priority.CLICK):
+            scheduler.call(priority, take_ten_seconds)
+    with pytest.raises(Unavailable):
+        scheduler.admit(Priority.PREFETCH)
+    clock.now += 10
+    scheduler.admit(Priority.PREFETCH)
 
 
 def test_a_batch_takes_one_pass_and_a_repeat_takes_none(engine, monkeypatch):
