@@ -33,13 +33,17 @@ STORING = "accounts documents/test_routes.py glossary learning rewriting storage
 
 
 def pytest_addoption(parser):
-    parser.addoption("--require-postgres", action="store_true", help="fail, not skip, without it")
+    parser.addoption(
+        "--require-tools", action="store_true", help="fail, not skip, without PostgreSQL or Compose"
+    )
+    parser.addoption("--examples", type=int, default=5, help="for each route, by Schemathesis")
+    parser.addoption("--kills", type=int, default=2, help="of each process, in the crash test")
 
 
 def pytest_generate_tests(metafunc):
     path = metafunc.definition.path
     is_storing = any(path.is_relative_to(Path(__file__).parent / "app" / name) for name in STORING)
-    if is_storing and "database_url" in metafunc.fixturenames:
+    if (is_storing or path.name == "test_crashes.py") and "database_url" in metafunc.fixturenames:
         metafunc.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
 
 
@@ -55,7 +59,7 @@ def resources():
 
 @pytest.fixture(scope="session")
 def postgres(pytestconfig):
-    if not (postgres_server.find_programs() or pytestconfig.getoption("require_postgres")):
+    if not (postgres_server.find_programs() or pytestconfig.getoption("require_tools")):
         pytest.skip("PostgreSQL is not installed")
     with postgres_server.temporary_postgres() as server:
         yield server

@@ -23,6 +23,11 @@ def span(text, target):
     return {"text": text, "start": start, "end": start + len(target)}
 
 
+def sensible(good, chance):
+    """A simulated writer's pick, for `fill_log`."""
+    return int((good + chance.random(len(good)) / 2).argmax())
+
+
 def count(services, table):
     with services.database.begin() as session:
         return session.scalar(select(func.count()).select_from(table))

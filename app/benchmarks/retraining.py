@@ -10,6 +10,7 @@ import numpy as np
 from sqlalchemy import insert
 
 from app.accounts import users
+from app.backups.rows import set_last_id
 from app.benchmarks.sandbox import sandbox
 from app.learning.tables import Choice, ShownList, Vote
 from app.services import Services
@@ -60,6 +61,7 @@ def fill_log(services: Services, choices: int, choose: Chooser = _mostly_well) -
                 })  # fmt: skip
             for table in (ShownList, Choice, Vote):
                 session.execute(insert(table), rows)
+        set_last_id(session.connection(), Choice.metadata.tables[Choice.__tablename__])
 
 
 def _retrain_in_child(services: Services) -> tuple[str, float, float]:

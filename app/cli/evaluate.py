@@ -1,6 +1,6 @@
 """eval and bench."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -41,6 +41,9 @@ class Benchmark(StrEnum):
     RETRAIN = "retrain"
     REWRITE = "rewrite"
     DOCUMENTS = "documents"
+    LOAD = "load"
+    MEMORY = "memory"
+    START = "start"
 
 
 def _print(report: Report) -> None:
@@ -128,16 +131,29 @@ def bench(
     text: Annotated[
         Path | None, typer.Option(help="Prose to time. Default: the project's own.")
     ] = None,
+    writers: Annotated[
+        list[int] | None, typer.Option(min=1, help="For load. Repeat it. Default: 25, 50, 75, 100.")
+    ] = None,
+    seconds: Annotated[int, typer.Option(min=5, help="For load, with each crowd.")] = 60,
+    requests: Annotated[int, typer.Option(min=1, help="For memory.")] = 10_000,
 ) -> None:
     """Measure speed. Run it on an idle machine."""
+    from app.benchmarks.load import measure_load
+    from app.benchmarks.memory import measure_memory, measure_start
     from app.benchmarks.retraining import measure_retraining
     from app.textfiles import decode
     from ml.datasets.substitution import read_own_items
     from ml.evaluation.rewrite_speed import measure_rewriting
     from ml.evaluation.speed import measure_speed
 
-    if which is Benchmark.RETRAIN:
-        _print(measure_retraining())
+    in_other_processes: dict[Benchmark, Callable[[], Report]] = {
+        Benchmark.RETRAIN: measure_retraining,
+        Benchmark.LOAD: lambda: measure_load(writers or (25, 50, 75, 100), seconds),
+        Benchmark.MEMORY: lambda: measure_memory(requests),
+        Benchmark.START: measure_start,
+    }
+    if measure := in_other_processes.get(which):
+        _print(measure())
         return
     settings = Settings()
     prose = decode(text.read_bytes()).text if text else " ".join(i.text for i in read_own_items())

@@ -15,13 +15,18 @@ from app.jobs.schedule import tick
 from app.jobs.tables import Job
 from app.learning import forgetting, iteration, usage
 from app.learning.tables import RankerVersion, ShownList, Vote
-from tests.support import PLAINER, count, environment, eventually, get_job, plainer, retrain
+from tests.support import (
+    PLAINER,
+    count,
+    environment,
+    eventually,
+    get_job,
+    plainer,
+    retrain,
+    sensible,
+)
 
 TEXT = "You must obtain a permit."
-
-
-def sensible(good, chance):
-    return int(np.argmax(good + chance.random(len(good)) / 2))
 
 
 def perverse(good, chance):
