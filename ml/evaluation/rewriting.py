@@ -13,7 +13,7 @@ from ml.evaluation.report import Report
 from ml.evaluation.sari import corpus_sari
 from ml.glossary import Glossary
 from ml.neural.prepare import prepare
-from ml.rewriting.controls import EVERY_CONTROL, NO_TOKEN, SUPERVISED, Controls
+from ml.rewriting.controls import NEUTRAL, NO_TOKEN, SUPERVISED, Controls
 from ml.rewriting.grading import plain
 from ml.rewriting.rewriter import Rewriter
 from ml.rewriting.simplifier import Simplifier
@@ -95,7 +95,7 @@ class AssetEvaluation:
 
         def system(asks: Sequence[_Ask]) -> list[str]:
             prompts = [
-                (plain(s), Controls.towards(self._grade(s), g) if has_token else EVERY_CONTROL[0])
+                (plain(s), Controls.towards(self._grade(s), g) if has_token else NEUTRAL)
                 for s, g in asks
             ]
             new = [prompt for prompt in prompts if prompt not in done]

@@ -49,6 +49,7 @@ class Controls(NamedTuple):
         return [1.0, *((value - middle) / spread for value, middle, spread in scaled)]
 
 
+NEUTRAL = Controls(*_MIDDLES)  # given with every sentence, it is as good as no token
 EVERY_CONTROL = [
     Controls(*values)
     for values in product(

@@ -9,11 +9,13 @@ from transformers import BartForConditionalGeneration, GenerationConfig
 
 from ml.neural import bases
 from ml.rewriting.controls import EVERY_CONTROL, Controls
-from ml.training.adapters import DEVICE, add_lora, fast_math, in_order_of_length, padded
+from ml.training.adapters import DEVICE, ON_GPU, add_lora, fast_math, in_order_of_length, padded
 from ml.training.job import SEED
 
-RANK = 32
+RANK = 32 if ON_GPU else 16
 _LAYERS = ["q_proj", "k_proj", "v_proj", "out_proj", "fc1", "fc2"]
+_DROPOUT = dict.fromkeys(["dropout", "attention_dropout"], 0.1 * ON_GPU) | {"activation_dropout": 0}
+_RIVALS = 5_000  # BART's pieces are in order of frequency
 _START, _PADDING, _END = 0, 1, 2
 _PREFIX = 3  # the decoder starts with </s> <s> and the grade token
 
@@ -40,13 +42,12 @@ class _Embedding(torch.nn.Module):
 
 
 class Policy(torch.nn.Module):
-    def __init__(self, cache: Path, *, has_token: bool = True) -> None:
-        """Without the token, every prompt reads the same: the paper's `base` model."""
+    def __init__(self, cache: Path) -> None:
         super().__init__()
         torch.manual_seed(SEED)
         folder = bases.download(bases.BART, cache)
-        self._tokenizer, self._has_token = bases.load_tokenizer(folder), has_token
-        self.network = BartForConditionalGeneration.from_pretrained(folder, activation_dropout=0.0)
+        self._tokenizer = bases.load_tokenizer(folder)
+        self.network = BartForConditionalGeneration.from_pretrained(folder, **_DROPOUT)
         add_lora(self.network, RANK, _LAYERS)
         bart, words = self.network.model, self.network.model.shared
         self._first_control = words.num_embeddings
@@ -71,7 +72,7 @@ class Policy(torch.nn.Module):
     def _inputs(
         self, prompts: Sequence[Prompt], targets: Sequence[list[int]]
     ) -> dict[str, torch.Tensor]:
-        tokens = [self._first_control + p.controls.number * self._has_token for p in prompts]
+        tokens = [self._first_control + p.controls.number for p in prompts]
         sources = self.pieces([prompt.source for prompt in prompts])
         ids = padded([[_START, t, *s] for t, s in zip(tokens, sources, strict=True)], _PADDING)
         starts = [
@@ -85,12 +86,18 @@ class Policy(torch.nn.Module):
 
     def log_probs(self, prompts: Sequence[Prompt], targets: Sequence[list[int]]) -> torch.Tensor:
         """log p(y_m | y_<m, x), (batch, longest target), and 0 past a target's end."""
-        labels = padded(targets, -100)
+        labels, inputs = padded(targets, -100), self._inputs(prompts, targets)
+        words = self.network.lm_head.weight
+        if not ON_GPU:  # only common pieces and the batch's own compete, which saves a third
+            own = [inputs["input_ids"][:, 2:].flatten(), labels[labels >= 0]]
+            rivals = torch.cat([torch.arange(_RIVALS), *own]).unique()
+            words = words[rivals]
+            labels = torch.where(labels >= 0, torch.searchsorted(rivals, labels), labels)
         with fast_math():
-            states = self.network.model(**self._inputs(prompts, targets), use_cache=False)[0]
-            logits = self.network.lm_head(states[:, _PREFIX - 1 :])
+            states = self.network.model(**inputs, use_cache=False)[0]
+            logits = states[:, _PREFIX - 1 :].flatten(0, 1) @ words.T
         losses = torch.nn.functional.cross_entropy(
-            logits.flatten(0, 1).float(), labels.flatten(), reduction="none"
+            logits.float(), labels.flatten(), reduction="none"
         )
         return -losses.view_as(labels)
 
@@ -104,7 +111,7 @@ class Policy(torch.nn.Module):
 
     def rewrite(self, prompts: Sequence[Prompt], **search: Any) -> list[str]:
         """Greedy, unless `search` says otherwise."""
-        size = 768 if DEVICE == "cuda" else 16
+        size = 768 if ON_GPU else 48
         found = in_order_of_length(
             prompts, size, lambda p: len(p.source), lambda batch: self.generate(batch, **search)
         )

@@ -13,9 +13,10 @@ import torch
 
 from ml.rewriting.policy import Policy, Prompt
 from ml.rewriting.rewards import Values, grade_reward, meaning_reward
+from ml.training.adapters import ON_GPU
 
-SAMPLES, DRIFT_WEIGHT = 8, 0.03
-_PROMPTS_PER_UPDATE = 24
+DRIFT_WEIGHT = 0.03
+SAMPLES, PROMPTS_PER_UPDATE = (8, 24) if ON_GPU else (4, 6)
 _Pairs = Sequence[tuple[str, str]]
 
 
@@ -46,8 +47,8 @@ class Reinforce:
         prompts = [prompt for prompt in asked for _ in range(SAMPLES)]
         samples = self.policy.generate(prompts, do_sample=True, top_k=20)
         rewards = self._rewards(prompts, [self.policy.text(sample) for sample in samples])
-        for first in range(0, len(asked), _PROMPTS_PER_UPDATE):
-            rows = slice(first * SAMPLES, (first + _PROMPTS_PER_UPDATE) * SAMPLES)
+        for first in range(0, len(asked), PROMPTS_PER_UPDATE):
+            rows = slice(first * SAMPLES, (first + PROMPTS_PER_UPDATE) * SAMPLES)
             log_probs = self.policy.log_probs(prompts[rows], samples[rows]).sum(1)  # (rows,)
             with torch.no_grad():
                 drift = log_probs - self.supervised.log_probs(prompts[rows], samples[rows]).sum(1)

@@ -16,7 +16,8 @@ from safetensors.torch import load_file, save_file
 
 from ml.training.job import SEED, Job
 
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+ON_GPU = torch.cuda.is_available()  # the recipes train for longer on one
+DEVICE = "cuda" if ON_GPU else "cpu"
 _CHECKPOINTS, _REPORTS = 20, 10  # in a run
 _SORTED_BATCHES = 30
 Item = TypeVar("Item")
@@ -24,7 +25,7 @@ Item = TypeVar("Item")
 
 def fast_math() -> torch.autocast:
     """bf16 on a GPU. Most CPUs are slower with it."""
-    return torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda")
+    return torch.autocast(DEVICE, torch.bfloat16, enabled=ON_GPU)
 
 
 def add_lora(model: torch.nn.Module, rank: int, layers: list[str], dropout: float = 0.0) -> None:
@@ -97,7 +98,7 @@ def fit(
 ) -> None:
     """AdamW, warming up and then slowing down. Each loss that a step yields is one update."""
     parameters = list(trained(model).values())
-    optimizer = torch.optim.AdamW(parameters, lr=rate, fused=DEVICE == "cuda")
+    optimizer = torch.optim.AdamW(parameters, lr=rate, fused=True)
     path, done = job.checkpoint(f"{name}.progress"), 0
     if path.exists():
         state = torch.load(path, map_location=DEVICE, weights_only=True)

@@ -8,12 +8,14 @@ from transformers import RobertaForSequenceClassification
 from ml.neural import bases
 from ml.rewriting.entailment import ENTAILED
 from ml.rewriting.grading import grade_texts
-from ml.training.adapters import DEVICE, add_lora, fast_math, in_order_of_length, padded
+from ml.training.adapters import DEVICE, ON_GPU, add_lora, fast_math, in_order_of_length, padded
+from ml.training.int8 import use_int8
 from ml.training.job import SEED, Job
 
 RANK = 16
 _LAYERS = ["query", "key", "value", "intermediate.dense", "output.dense"]
-_PADDING, _LONGEST, _BATCH = 1, 400, 256
+_PADDING, _LONGEST, _BATCH = 1, 400, 256 if ON_GPU else 24
+_NO_DROPOUT = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}  # slow on a CPU
 _MIDDLE_LEVEL = 3.4
 
 
@@ -24,8 +26,11 @@ class _Encoder(torch.nn.Module):
         folder = bases.download(bases.MINILM, job.cache)
         self._tokenizer = bases.load_tokenizer(folder)
         self._tokenizer.enable_truncation(_LONGEST)
-        self.network = RobertaForSequenceClassification.from_pretrained(folder)
+        self.network = RobertaForSequenceClassification.from_pretrained(
+            folder, **({} if ON_GPU else _NO_DROPOUT)
+        )
         add_lora(self.network, RANK, _LAYERS)
+        use_int8(self.network.to(DEVICE))
 
     def _inputs(self, texts: Sequence[str | tuple[str, str]]) -> dict[str, torch.Tensor]:
         ids = padded([found.ids for found in self._tokenizer.encode_batch(texts)], _PADDING)

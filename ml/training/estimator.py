@@ -9,12 +9,12 @@ from ml.datasets.difficulty import read_cefr_sp, read_medreadme
 from ml.datasets.pairs import is_overlap, overlaps_with_tests
 from ml.rewriting.grading import plain
 from ml.training import credits
-from ml.training.adapters import DEVICE, batches, fit, in_order_of_length, save_adapter
+from ml.training.adapters import DEVICE, ON_GPU, batches, fit, in_order_of_length, save_adapter
 from ml.training.encoders import RANK, Regressor
 from ml.training.job import Card, Job
 
-_EPOCHS, _BATCH, _RATE = 5, 48, 8e-4
-_AT_ONCE = _BATCH if DEVICE == "cuda" else 8  # padding costs a CPU more than calls do
+_EPOCHS, _BATCH, _RATE = (5, 48, 8e-4) if ON_GPU else (1, 32, 8e-4)
+_AT_ONCE = _BATCH if ON_GPU else 11  # padding costs a CPU more than calls do
 
 
 def train(job: Job) -> Card:

@@ -1,64 +1,59 @@
-"""The simplifier: cross-entropy on graded pairs, then REINFORCE."""
+"""The simplifier: cross-entropy without the grade token, then with it, then REINFORCE."""
 
 import hashlib
 import random
 import shutil
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
+from typing import NamedTuple
 
 import torch
 
 from ml.datasets.pairs import Pair, read_public, read_written
 from ml.grades import LOWEST_GRADE
-from ml.rewriting.controls import NO_TOKEN, SUPERVISED, Controls
+from ml.rewriting.controls import NEUTRAL, NO_TOKEN, SUPERVISED, Controls
 from ml.rewriting.policy import RANK, Policy, Prompt
-from ml.rewriting.reinforce import DRIFT_WEIGHT, SAMPLES, Reinforce
+from ml.rewriting.reinforce import DRIFT_WEIGHT, PROMPTS_PER_UPDATE, SAMPLES, Reinforce
 from ml.training import credits
-from ml.training.adapters import batches, fit, load_adapter, save_adapter
-from ml.training.encoders import Entailer, Regressor
+from ml.training.adapters import ON_GPU, batches, fit, load_adapter, save_adapter
+from ml.training.int8 import use_int8
 from ml.training.job import SEED, Card, Job
 from ml.training.rule_pool import rule_pool
+from ml.training.simplifier_pairs import Judges, graded_pairs, own_pairs
 
-_EPOCHS, _BATCH, _RATE = 8, 128, 1.5e-3
-_RL_STEPS, _RL_PROMPTS, _RL_RATE = 120, 96, 2e-4
+
+class _Size(NamedTuple):
+    own_pairs: int  # at most
+    no_token_share: float  # of them
+    epochs: int
+    batch: int
+    rate: float
+    rl_steps: int
+    rl_prompts: int  # in a step
+    rl_rate: float
+    held_out: int
+
+
+_SIZE = (
+    _Size(100_000, 1.0, 4, 128, 1.5e-3, 90, 96, 2e-4, 500)
+    if ON_GPU
+    else _Size(15_000, 0.3, 1, 16, 1e-3, 50, 12, 3e-4, 100)
+)
 _SUPERVISED_WEIGHT = 0.1  # of cross-entropy during RL
-_LONGEST_WORDS, _LONGEST_RL_WORDS = 70, 45
-_LEAST_ENTAILMENT, _LEAST_GAP, _WIDEST_GAP = 0.5, 0.1, 4.5
+_LONGEST_RL_WORDS = 45 if ON_GPU else 26
+_WIDEST_GAP = 4.5
 _Example = tuple[Prompt, str]
-_KeepsFacts = Callable[[Sequence[tuple[str, str]]], list[bool]]
 
 
-class _Judges:
-    def __init__(self, job: Job, keeps_facts: _KeepsFacts) -> None:
-        self.estimator, self.entailer, self.keeps_facts = Regressor(job), Entailer(job), keeps_facts
-        load_adapter(self.estimator, job.models / "estimator.safetensors")
-        load_adapter(self.entailer, job.models / "entailment.safetensors")
-
-    def faithful(self, pairs: Sequence[Pair]) -> list[Pair]:
-        texts = [pair[:2] for pair in pairs]
-        verdicts = zip(pairs, self.keeps_facts(texts), self.entailer.both_ways(texts), strict=True)
-        return [pair for pair, kept, score in verdicts if kept and score >= _LEAST_ENTAILMENT]
-
-
-def _graded_pairs(job: Job, judges: _Judges) -> list[tuple[str, str, float, float]]:
-    """Pairs that keep their facts and get easier, with the grade of each side."""
-    own = read_written()
-    own += [Pair(a.target, b.target) for a, b in zip(own[::2], own[1::2], strict=True)][::2]
-    short = (
-        pair
-        for pair in (*own, *read_public(job.data), *job.pairs)
-        if max(len(text.split()) for text in pair[:2]) <= _LONGEST_WORDS
-    )
-    pairs = judges.faithful(list(short))
-    before, after = (judges.estimator.grades([pair[n] for pair in pairs]) for n in (0, 1))
-    graded = [
-        (pair.source, pair.target, *(pair.grades or estimated))
-        for pair, estimated in zip(pairs, zip(before, after, strict=True), strict=True)
-    ]
-    return [row for row in graded if row[2] - row[3] >= _LEAST_GAP]
+def _policy(job: Job, adapter: Path | None) -> Policy:
+    policy = Policy(job.cache)
+    if adapter:
+        load_adapter(policy, adapter)
+    use_int8(policy)
+    return policy
 
 
 def _cross_entropy(policy: Policy, batch: Sequence[_Example]) -> torch.Tensor:
@@ -68,17 +63,21 @@ def _cross_entropy(policy: Policy, batch: Sequence[_Example]) -> torch.Tensor:
     return -policy.log_probs(prompts, targets).sum() / sum(map(len, targets))
 
 
-def _supervise(job: Job, name: str, examples: list[_Example]) -> Path:
+def _supervise(job: Job, name: str, examples: list[_Example], start: Path | None) -> Path:
     def build(path: Path) -> None:
-        policy = Policy(job.cache, has_token=name != NO_TOKEN).train()
-        steps = batches(examples, _BATCH, _EPOCHS, lambda example: len(example[1]))
-        fit(job, name, policy, steps, lambda batch: iter([_cross_entropy(policy, batch)]), _RATE)
+        policy = _policy(job, start).train()
+
+        def length(example: _Example) -> int:
+            return sum(map(len, policy.pieces([example[0].source, example[1]])))
+
+        steps = batches(examples, _SIZE.batch, _SIZE.epochs, length)
+        fit(job, name, policy, steps, lambda b: iter([_cross_entropy(policy, b)]), _SIZE.rate)
         save_adapter(policy, path)
 
     return job.stage(name, build)
 
 
-def _prompts(sources: Sequence[str], judges: _Judges, count: int) -> list[Prompt]:
+def _prompts(sources: Sequence[str], judges: Judges, count: int) -> list[Prompt]:
     """Sentences with grades to reach, some near and some out of reach."""
     chance = random.Random(SEED)
     usable = [s for s in dict.fromkeys(sources) if 5 <= len(s.split()) <= _LONGEST_RL_WORDS]
@@ -96,16 +95,13 @@ def _prompts(sources: Sequence[str], judges: _Judges, count: int) -> list[Prompt
     ]
 
 
-def _reinforce(job: Job, start: Path, examples: list[_Example], judges: _Judges) -> Policy:
-    policy, supervised = Policy(job.cache), Policy(job.cache)
-    load_adapter(policy, start)
-    load_adapter(supervised, start)
+def _reinforce(job: Job, start: Path, examples: list[_Example], judges: Judges) -> Policy:
+    policy = _policy(job, start)
     # Mostly sentences that it has no rewrite of, where it makes the faults that users would meet.
     taught = {prompt.source for prompt, _ in examples}
-    untaught = [
-        p.source for p in (*read_public(job.data), *read_written()) if p.source not in taught
-    ]
-    prompts = _prompts(untaught + sorted(taught)[::8], judges, _RL_STEPS * _RL_PROMPTS)
+    sources = (pair.source for pair in (*read_public(job.data), *read_written()))
+    untaught = [source for source in sources if source not in taught]
+    prompts = _prompts(untaught + sorted(taught)[::8], judges, _SIZE.rl_steps * _SIZE.rl_prompts)
     history: dict[str, list[float]] = defaultdict(list)
 
     def record(measured: dict[str, float]) -> None:
@@ -116,21 +112,21 @@ def _reinforce(job: Job, start: Path, examples: list[_Example], judges: _Judges)
             history.clear()
 
     learner = Reinforce(
-        policy, supervised, judges.estimator.grades, judges.entailer.both_ways, judges.keeps_facts,
-        record,
+        policy, _policy(job, start), judges.estimator.grades, judges.entailer.both_ways,
+        judges.keeps_facts, record,
     )  # fmt: skip
 
     def losses(asked: list[Prompt]) -> Iterator[torch.Tensor]:
         for loss in learner.losses(asked):
-            batch = [examples[n] for n in torch.randint(len(examples), (_BATCH // 4,))]
+            batch = [examples[n] for n in torch.randint(len(examples), (PROMPTS_PER_UPDATE // 2,))]
             yield loss + _SUPERVISED_WEIGHT * _cross_entropy(policy, batch)
 
-    steps = batches(prompts, _RL_PROMPTS, 1, lambda prompt: len(prompt.source))
-    fit(job, "simplifier-reinforce", policy, steps, losses, _RL_RATE)
+    steps = batches(prompts, _SIZE.rl_prompts, 1, lambda prompt: len(prompt.source))
+    fit(job, "simplifier-reinforce", policy, steps, losses, _SIZE.rl_rate)
     return policy
 
 
-def _scores(name: str, policy: Policy, prompts: list[Prompt], judges: _Judges) -> dict[str, float]:
+def _scores(name: str, policy: Policy, prompts: list[Prompt], judges: Judges) -> dict[str, float]:
     drafts = policy.rewrite(prompts)
     grades = zip(prompts, judges.estimator.grades(drafts), strict=True)
     pairs = [Pair(prompt.source, draft) for prompt, draft in zip(prompts, drafts, strict=True)]
@@ -140,26 +136,7 @@ def _scores(name: str, policy: Policy, prompts: list[Prompt], judges: _Judges) -
     }
 
 
-def train(job: Job) -> Card:
-    # Checkpoints of a run with other pairs or other judges must not be taken up.
-    judge_files = (job.models / f"{name}.safetensors" for name in ("estimator", "entailment"))
-    inputs = b"".join([repr(list(job.pairs)).encode(), *(p.read_bytes() for p in judge_files)])
-    job = replace(job, run=hashlib.sha256(inputs).hexdigest()[:12])
-    with rule_pool(job.models) as keeps_facts:
-        judges = _Judges(job, keeps_facts)
-        graded = job.json_stage("graded-pairs.json", lambda: _graded_pairs(job, judges))
-        examples = [(Prompt(row[0], Controls.of_pair(*row)), row[1]) for row in graded]
-        (baselines := job.models / "baselines").mkdir(exist_ok=True)
-        for name in (NO_TOKEN, SUPERVISED):
-            shutil.copyfile(_supervise(job, name, examples), baselines / name)
-        start = baselines / SUPERVISED
-        policy = _reinforce(job, start, examples, judges)
-        save_adapter(policy, job.models / "simplifier.safetensors")
-        held_out = [pair.source for pair in read_written(held_out=True)]
-        prompts = _prompts(held_out, judges, len(held_out))
-        scores = _scores("with RL", policy, prompts, judges)
-        load_adapter(policy, start)
-        scores |= _scores("before RL", policy, prompts, judges)
+def _card(job: Job, counts: dict[str, int], scores: dict[str, float]) -> Card:
     data = [credits.BART, credits.OWN_PAIRS, credits.ONESTOP, credits.SIMPA, credits.PLABA]
     own = [f"{len(job.pairs)} pairs from --pairs"] if job.pairs else []
     return Card(
@@ -167,9 +144,36 @@ def train(job: Job) -> Card:
         "cross-entropy and then REINFORCE. Scores are on the project's held-out sentences.",
         [*data, credits.WIKISPLIT, *own],
         {
-            "pairs": len(examples), "rank": RANK, "epochs": _EPOCHS, "learning rate": _RATE,
-            "RL prompts": _RL_STEPS * _RL_PROMPTS, "samples of each": SAMPLES,
-            "RL learning rate": _RL_RATE, "drift weight": DRIFT_WEIGHT,
+            "trained on": "a GPU" if ON_GPU else "a CPU, where public data gives RL prompts only",
+            **counts, "rank": RANK, "epochs": _SIZE.epochs, "learning rate": _SIZE.rate,
+            "RL prompts": _SIZE.rl_steps * _SIZE.rl_prompts, "samples of each": SAMPLES,
+            "RL learning rate": _SIZE.rl_rate, "drift weight": DRIFT_WEIGHT,
         },
         scores,
     )  # fmt: skip
+
+
+def train(job: Job) -> Card:
+    # Checkpoints of a run with other pairs or other judges must not be taken up.
+    judge_files = (job.models / f"{name}.safetensors" for name in ("estimator", "entailment"))
+    inputs = b"".join([repr(list(job.pairs)).encode(), *(p.read_bytes() for p in judge_files)])
+    job = replace(job, run=hashlib.sha256(inputs).hexdigest()[:12])
+    with rule_pool(job.models) as keeps_facts:
+        own = own_pairs(keeps_facts, _SIZE.own_pairs)
+        split = round(len(own) * _SIZE.no_token_share)
+        ungraded = [(Prompt(pair.source, NEUTRAL), pair.target) for pair in own[:split]]
+        no_token = _supervise(job, NO_TOKEN, ungraded, None)
+        judges, rest = Judges(job, keeps_facts), own[split:] or own
+        graded = job.json_stage("graded-pairs.json", lambda: graded_pairs(job, rest, judges))
+        examples = [(Prompt(row[0], Controls.of_pair(*row)), row[1]) for row in graded]
+        supervised = _supervise(job, SUPERVISED, examples, no_token)
+        policy = _reinforce(job, supervised, examples, judges)
+        save_adapter(policy, job.models / "simplifier.safetensors")
+        (job.models / "baselines").mkdir(exist_ok=True)
+        for path in (no_token, supervised):
+            shutil.copyfile(path, job.models / "baselines" / path.name)
+        prompts = _prompts([p.source for p in read_written(held_out=True)], judges, _SIZE.held_out)
+        scores = _scores("with RL", policy, prompts, judges)
+        load_adapter(policy, supervised)
+        scores |= _scores("before RL", policy, prompts, judges)
+    return _card(job, {"pairs with no token": split, "graded pairs": len(examples)}, scores)
