@@ -75,9 +75,8 @@ def test_killing_the_processes_loses_nothing_and_repeats_nothing(cluster, pytest
                 time.sleep(chance.uniform(0, 0.2))
                 for process in (worker, web):
                     process.kill()
-                with (
-                    services.database.begin() as session
-                ):  # instead of waiting for the lease to end
+                # Instead of waiting a minute for the lease to end.
+                with services.database.begin() as session:
                     session.execute(update(Job).values(heartbeat=utcnow() - lifecycle.LEASE))
                 lifecycle.sweep(services.database, utcnow())
                 for process in (worker, web):
