@@ -24,14 +24,14 @@ from app.learning import routes as learning
 from app.paths import STATIC
 from app.privacy import routes as privacy
 from app.rewriting import routes as rewriting
+from app.server import health, monitoring
+from app.server.error_replies import install_error_replies
+from app.server.overload import RequestLimit
 from app.services import Services
 from app.studies import admin_routes as studies_admin
 from app.studies import pages as studies_pages
 from app.studies import task_routes as tasks
-from app.web import health, monitoring
-from app.web.error_replies import install_error_replies
 from app.web.guards import BodyLimit, SecurityHeaders
-from app.web.overload import RequestLimit
 from app.web.schemas import ErrorReply
 from app.writing import pages as writing_pages
 from app.writing import routes as writing

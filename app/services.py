@@ -9,18 +9,18 @@ from fastapi import Depends, Request
 from app.database import Database
 from app.jobs.queue import JobQueue
 from app.metrics import Metrics
+from app.scheduler import ModelScheduler
 from app.settings import Settings
-from app.writing.scheduler import ModelScheduler
 
 if TYPE_CHECKING:
     from ml import Engine
     from ml.resources import Resources
 
 
-def load_engine(settings: Settings) -> "Engine":
-    from app import engines
+def _load_engine(settings: Settings) -> "Engine":
+    from app.engines import load_engine  # late, because most commands need no model
 
-    return engines.load_engine(settings)
+    return load_engine(settings)
 
 
 class Services:
@@ -31,7 +31,7 @@ class Services:
         with self.database.schema_lock():  # Huey makes its own tables
             self.queue = JobQueue(self.database.url, settings.data_dir)
         self.metrics = Metrics()
-        self._load: Callable[[], Engine] = lambda: engine or load_engine(settings)
+        self._load: Callable[[], Engine] = lambda: engine or _load_engine(settings)
         self.models = ModelScheduler(lambda: self._load(), settings.max_waiting_calls, self.metrics)
         self.missing_models: str | None = None
 

@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import re
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
@@ -90,6 +91,11 @@ class Settings(BaseSettings):
         if schedule != "off" and not croniter.is_valid(schedule):
             raise ValueError('give a cron line such as "0 3 * * *", or "off"')
         return schedule
+
+    def next_retrain(self, now: datetime) -> datetime | None:
+        if self.retrain_schedule == "off":
+            return None
+        return croniter(self.retrain_schedule, now).get_next(datetime)
 
     @property
     def login_required(self) -> bool:

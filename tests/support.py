@@ -10,9 +10,10 @@ import uuid
 from sqlalchemy import func, select
 
 from app.database import utcnow
-from app.jobs import lifecycle, worker
+from app.jobs import lifecycle
 from app.jobs.tables import Job
 from app.learning import iteration
+from app.worker.process import run_job
 
 ADMIN_TOKEN = "an-admin-token-for-tests"
 PLAINER = [sys.executable, "-m", "app"]
@@ -42,7 +43,7 @@ def retrain(services, scope=""):
 def finish_jobs(services):
     """Do what the worker would."""
     for job_id in lifecycle.sweep(services.database, utcnow()):
-        worker.run_job(services, job_id)
+        run_job(services, job_id)
 
 
 def get_job(services, job_id):

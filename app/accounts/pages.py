@@ -3,8 +3,8 @@ from fastapi.responses import HTMLResponse
 
 from app.accounts import users
 from app.accounts.identity import Admin
+from app.accounts.rendering import render
 from app.services import ServicesDep
-from app.web.pages import render
 
 router = APIRouter(include_in_schema=False)
 

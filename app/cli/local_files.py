@@ -29,10 +29,11 @@ MarkdownOption = Annotated[bool, typer.Option("--markdown", help="Standard input
 def local_adviser(settings: Settings, glossary_file: Path | None) -> "Adviser":
     """The local writer's, if this machine has a database. Reading a file never makes one."""
     from app.accounts import users
+    from app.engines import load_engine
     from app.glossary import entries
-    from app.services import Services, load_engine
+    from app.scheduler import ModelScheduler
+    from app.services import Services
     from app.writing.adviser import Adviser
-    from app.writing.scheduler import ModelScheduler
 
     extra = tuple(entries.parse_csv(glossary_file.read_bytes())) if glossary_file else ()
     if not (settings.database_url or settings.sqlite_file.exists()):

@@ -55,8 +55,8 @@ def serve(
 
     from app.accounts import credentials, users
     from app.factory import create_app
-    from app.jobs.worker import supervised_worker
     from app.services import Services
+    from app.worker.process import supervised_worker
 
     settings = Settings()
     settings.host, settings.port = host or settings.host, settings.port if port is None else port
@@ -88,14 +88,14 @@ def work(
     """Run scheduled and queued jobs, for a server that was started with --no-worker."""
     _stop_on_sigterm()
     _skip_scikit_learn()
-    from app.jobs import worker
     from app.services import Services
+    from app.worker import process
 
     if exit_with_parent:
-        worker.exit_with_parent()
+        process.exit_with_parent()
     settings = Settings()
     configure_logs(settings.log_level)
-    worker.run_worker(Services(settings), health_file)
+    process.run_worker(Services(settings), health_file)
     os._exit(0)  # a job's thread may be inside a model, which cannot be interrupted
 
 

@@ -4,11 +4,11 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse
 
 from app.accounts.identity import Caller
+from app.accounts.rendering import render
 from app.documents import routes, store
 from app.documents.files import is_markdown
 from app.documents.report import DocumentReport
 from app.services import ServicesDep
-from app.web.pages import render
 from app.web.schemas import RowKey
 
 router = APIRouter(include_in_schema=False, prefix="/documents")

@@ -2,9 +2,9 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from app.accounts.identity import Caller
+from app.accounts.rendering import render
 from app.glossary import entries
 from app.services import ServicesDep
-from app.web.pages import render
 
 router = APIRouter(include_in_schema=False)
 

@@ -1,1 +1,1 @@
-"""Background work: the jobs table, the Huey queue, the schedule and the worker."""
+"""Background work: the jobs table, and the Huey queue."""

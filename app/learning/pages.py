@@ -3,13 +3,12 @@ from fastapi.responses import HTMLResponse
 from sqlalchemy import select
 
 from app.accounts.identity import Admin, Caller
+from app.accounts.rendering import render
 from app.accounts.users import SHORTEST_PASSWORD
 from app.database import utcnow
-from app.jobs.schedule import next_run
 from app.learning import iteration, rankers, reports
 from app.learning.tables import WRITERS, LearnedWord, RankerVersion
 from app.services import ServicesDep
-from app.web.pages import render
 
 router = APIRouter(include_in_schema=False)
 _JOBS_SHOWN = 10
@@ -36,7 +35,7 @@ def console(request: Request, admin: Admin, services: ServicesDep) -> HTMLRespon
             versions=session.scalars(versions).all(),
             signature=services.feature_signature,
             jobs=session.scalars(iteration.history().limit(_JOBS_SHOWN)).all(),
-            next_run=next_run(settings, utcnow()),
+            next_run=settings.next_retrain(utcnow()),
             new_choices=iteration.choices_since_last_try(session),
             lists_needed=max(0, settings.retrain_min_lists - reports.lists_with_votes(session)),
             settings=settings,

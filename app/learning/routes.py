@@ -1,16 +1,13 @@
-"""What a writer sends to the log, and their say over it."""
+"""What a writer sends to the log."""
 
 from typing import Literal
 from uuid import UUID
 
 from fastapi import APIRouter
 from pydantic import BaseModel
-from sqlalchemy import update
 
 from app.accounts.identity import Caller
-from app.accounts.tables import User
-from app.learning import forgetting, log
-from app.rewriting import store as rewrites
+from app.learning import log
 from app.services import ServicesDep
 from app.web.schemas import Line, RowKey
 
@@ -28,15 +25,6 @@ class ChoiceReply(BaseModel):
     stored: bool  # False only when the writer has turned learning off
 
 
-class Preferences(BaseModel):
-    learning: bool
-
-
-class Me(Preferences):
-    name: str
-    role: str
-
-
 @router.post("/suggestions/{list_id}/seen", status_code=204)
 def mark_seen(list_id: RowKey, user: Caller, services: ServicesDep) -> None:
     if user.learning:
@@ -52,17 +40,3 @@ def record_choice(body: ChoiceRequest, user: Caller, services: ServicesDep) -> C
                 session, user.id, str(body.id), body.suggestion_id, body.action, body.text
             )
     return ChoiceReply(stored=user.learning)
-
-
-@router.get("/me")
-def me(user: Caller) -> Me:
-    return Me(name=user.name, role=user.role, learning=user.learning)
-
-
-@router.patch("/me", status_code=204)
-def set_preferences(body: Preferences, user: Caller, services: ServicesDep) -> None:
-    with services.database.begin() as session:
-        session.execute(update(User).filter_by(id=user.id).values(learning=body.learning))
-        if not body.learning:
-            forgetting.drop_unused_lists(session, user.id)
-            rewrites.delete_all_of(session, user.id)

@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 
 from app.learning.log import pack_evidence, unpack_evidence
 from app.learning.tables import ShownList, Vote
+from app.scheduler import Priority
 from app.services import Services
-from app.writing.scheduler import Priority
 from ml.errors import InvalidInput
 from ml.ranking.judged import JudgedLists
 from ml.ranking.retraining import Usage, position_weight

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from app.rewriting.passage import Passage
 from app.rewriting.schemas import RewriteRequest, Stretch
+from app.scheduler import ModelScheduler
 from app.writing.offsets import Offsets
-from app.writing.scheduler import ModelScheduler
 from ml.errors import InvalidSpan
 from ml.glossary import Glossary
 from ml.results import GradedSentence, SentenceRewrite

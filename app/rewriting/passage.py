@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from app.rewriting.spacing import spaced_like
-from app.writing.scheduler import LARGEST_BATCH, ModelScheduler, Priority
+from app.scheduler import LARGEST_BATCH, ModelScheduler, Priority
 from ml.glossary import Glossary
 from ml.results import GradedSentence, SentenceRewrite
 from ml.text.spans import Span

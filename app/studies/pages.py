@@ -6,6 +6,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from sqlalchemy import select
 
 from app.accounts.identity import Admin
+from app.accounts.rendering import render
 from app.errors import NotFound
 from app.learning import iteration, reports
 from app.services import ServicesDep
@@ -16,7 +17,6 @@ from app.studies.mturk_study import cost_to_publish
 from app.studies.tables import Study
 from app.studies.task_routes import limit_rate
 from app.web.guards import CONTENT_POLICY
-from app.web.pages import render
 from app.web.schemas import RowId, RowKey
 
 router = APIRouter(include_in_schema=False)

@@ -17,6 +17,7 @@ from app.errors import Conflict, LoginRequired, NotFound, TooLarge
 from app.learning import log, rankers
 from app.learning.routes import ChoiceReply, ChoiceRequest
 from app.learning.tables import RankerVersion
+from app.scheduler import Priority
 from app.services import Services, ServicesDep
 from app.studies import assignments, platforms, quality
 from app.studies.design import Design, Prose
@@ -26,7 +27,6 @@ from app.web.schemas import Line, RowKey, Text
 from app.writing import service
 from app.writing.adviser import Adviser
 from app.writing.offsets import Offsets
-from app.writing.scheduler import Priority
 from app.writing.schemas import (
     AnalyzeReply,
     AnalyzeRequest,

@@ -1,1 +1,1 @@
-"""What every route shares: errors, guards, pages and health."""
+"""What routes are built from: field types, guards, uploads, downloads and templates."""

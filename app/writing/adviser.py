@@ -8,8 +8,8 @@ from app.accounts.tables import User
 from app.glossary.entries import glossary_for
 from app.learning import rankers
 from app.learning.preferences import preferences_of
+from app.scheduler import LARGEST_BATCH, ModelScheduler, Priority
 from app.services import Services
-from app.writing.scheduler import LARGEST_BATCH, ModelScheduler, Priority
 from ml.candidates.pool import GLOSSARY, is_curated
 from ml.glossary import Glossary, Ruling
 from ml.ranking.adaptation import Adaptation, Preference, no_preferences

@@ -2,7 +2,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from app.accounts.identity import Caller
-from app.web.pages import render
+from app.accounts.rendering import render
 
 router = APIRouter(include_in_schema=False)
 

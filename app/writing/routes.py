@@ -2,10 +2,10 @@ from fastapi import APIRouter
 
 from app.accounts.identity import Caller
 from app.learning import log
+from app.scheduler import Priority
 from app.services import ServicesDep
 from app.writing import service
 from app.writing.adviser import Adviser
-from app.writing.scheduler import Priority
 from app.writing.schemas import (
     AnalyzeReply,
     AnalyzeRequest,

@@ -129,7 +129,7 @@ def test_serving_imports_no_training_code_and_the_engine_no_service(engine):
 import sys, ml
 assert ml.Engine().suggest("We utilize it.", 3, 10)
 assert not {"app", "fastapi", "sqlalchemy"} & set(sys.modules)
-import app.factory, app.jobs.worker
+import app.factory, app.worker.process
 loaded = {"torch", "transformers", "gensim", "ml.datasets", "ml.evaluation", "ml.training"}
 loaded &= set(sys.modules)
 assert not loaded, loaded

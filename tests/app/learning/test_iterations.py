@@ -11,10 +11,10 @@ from sqlalchemy import select, update
 from app.benchmarks.retraining import fill_log
 from app.database import utcnow
 from app.jobs import lifecycle
-from app.jobs.schedule import tick
 from app.jobs.tables import Job
 from app.learning import forgetting, iteration, usage
 from app.learning.tables import RankerVersion, ShownList, Vote
+from app.worker.schedule import tick
 from tests.support import (
     PLAINER,
     count,

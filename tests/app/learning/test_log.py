@@ -4,8 +4,8 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from app.database import utcnow
-from app.jobs.schedule import tick
 from app.learning.tables import Choice, ShownList, Vote
+from app.worker.schedule import tick
 from tests.support import count, span
 
 TEXT = "You must obtain a permit."

@@ -4,10 +4,10 @@ import pytest
 from sqlalchemy import select
 
 from app.database import utcnow
-from app.jobs import schedule
 from app.jobs.tables import Job
 from app.rewriting.order import Order
 from app.rewriting.tables import LongRewrite, RewrittenSentence
+from app.worker import schedule
 from tests.app.rewriting.texts import EASY, HARD
 from tests.support import count, finish_jobs
 

@@ -4,9 +4,9 @@ from sqlalchemy import select, update
 
 from app.database import utcnow
 from app.documents.tables import Document
-from app.jobs.schedule import tick
 from app.privacy import stored_text
 from app.tables import metadata
+from app.worker.schedule import tick
 from tests.app.storage.office import furnish
 from tests.support import Actor
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.errors import Unavailable
+from app.scheduler import ModelScheduler, Priority
 from app.writing.offsets import Offsets
-from app.writing.scheduler import ModelScheduler, Priority
 from tests.support import eventually, span
 
 TEXT = "🙂🙂 Please utilize the ramp."

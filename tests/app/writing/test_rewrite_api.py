@@ -1,6 +1,6 @@
 import pytest
 
-from app.writing.scheduler import Priority
+from app.scheduler import Priority
 from tests.app.rewriting.texts import EASY, HARD, TEXT
 
 

@@ -12,15 +12,8 @@ from app.learning.tables import WRITERS, ShownList
 from app.privacy import stored_text
 from app.rewriting import store as rewrites
 from app.services import Services
-from app.settings import Settings
 
 _UNSEEN_LIST_LIFETIME = timedelta(days=1)
-
-
-def next_run(settings: Settings, now: datetime) -> datetime | None:
-    if settings.retrain_schedule == "off":
-        return None
-    return croniter(settings.retrain_schedule, now).get_next(datetime)
 
 
 def _submit_due_iteration(services: Services, now: datetime) -> None:

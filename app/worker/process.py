@@ -14,13 +14,13 @@ from pathlib import Path
 
 from app.database import utcnow
 from app.jobs import lifecycle
-from app.jobs.schedule import tick
 from app.jobs.tables import Job
 from app.learning import iteration
 from app.logs import log_failure
 from app.rewriting import job as rewrite_job
 from app.rewriting import store as rewrites
 from app.services import Services
+from app.worker.schedule import tick
 
 # What runs a job of each kind, given its id.
 _RUNNERS: dict[str, Callable[[Services, int], None]] = {

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from app import scheduler as scheduling
 from app.errors import Unavailable
-from app.writing import scheduler as scheduling
-from app.writing.scheduler import ModelScheduler, Priority
+from app.scheduler import ModelScheduler, Priority
 from ml.errors import InvalidInput
 from ml.neural.roberta import Roberta
 from ml.ranking.adaptation import Adaptation

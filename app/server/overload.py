@@ -4,7 +4,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.errors import Unavailable
-from app.web.error_replies import refuse
+from app.server.error_replies import refuse
 
 
 class RequestLimit:

@@ -12,9 +12,9 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
+from app.accounts.rendering import render
 from app.errors import Refusal, Unavailable
 from app.logs import log_failure
-from app.web.pages import render
 from ml.errors import InvalidInput, PlainerError
 
 _API_PREFIXES = ("/api/", "/v2/")

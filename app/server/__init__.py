@@ -1,0 +1,1 @@
+"""What stands around every feature: error replies, health, monitoring and overload."""
