@@ -58,8 +58,10 @@ _CHANGES: dict[str, list[_Change]] = {
         "less than>more than, more than>less than, more than>, at least>at most, at least>, "
         "higher>lower, lower>higher, increased>decreased, within>after"
     ),
-    "order": [*_swaps("before>after, after>before, prior to>after, until>after")]
-    + [(r" (?:before|after) [^,.;]+", "")],
+    "order": [
+        *_swaps("before>after, after>before, prior to>after, until>after"),
+        (r" (?:before|after) [^,.;]+", ""),
+    ],
     "and/or": _swaps("or>and, and>or"),
     "invented": [
         (r"\.$", f"{added}.")

@@ -9,17 +9,19 @@ from ml.datasets.pairs import read_judged, read_written
 from ml.resources import Resources
 from ml.rewriting.meaning.kinship import Kinship
 from ml.training import credits
-from ml.training.adapters import DEVICE, batches, fit, save_adapter
+from ml.training.adapters import DEVICE, ON_GPU, batches, fit, save_adapter
 from ml.training.encoders import RANK, Entailer
 from ml.training.job import Card, Job
 from ml.training.spoiling import Example, Spoiler, both_ways
 
-_BATCH, _RATE = 128, 1e-3
-_SPOILED_EPOCHS, _JUDGED_EPOCHS = 2, 2
+_BATCH, _RATE = (128, 1e-3) if ON_GPU else (16, 6e-4)
+_SPOILED_EPOCHS, _JUDGED_EPOCHS = (2, 2) if ON_GPU else (1, 1)
+_ONE_PAIR_IN = 1 if ON_GPU else 21  # odd, to take light and thorough rewrites in turn
 
 
 def _spoiled(job: Job) -> list[Example]:
-    pairs, spoiler = read_written(), Spoiler(job, Kinship(Resources(job.models)))
+    pairs = read_written()[::_ONE_PAIR_IN]
+    spoiler = Spoiler(job, Kinship(Resources(job.models)))
     faithful = [example for pair in pairs for example in both_ways(*pair[:2], True)]
     return [*faithful, *spoiler.wrong_words(pairs), *spoiler.wrong_structure(pairs)]
 

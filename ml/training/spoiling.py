@@ -13,6 +13,7 @@ from ml.neural import bases
 from ml.rewriting.meaning.kinship import Kinship
 from ml.rewriting.meaning.reading import FUNCTION_WORDS, Reading, lemma_of
 from ml.training.adapters import DEVICE, fast_math, in_order_of_length, padded
+from ml.training.int8 import use_int8
 from ml.training.job import SEED, Job
 
 _START, _PADDING, _END = 0, 1, 2
@@ -44,6 +45,7 @@ class Spoiler:
         folder = bases.download(bases.BART, job.cache)
         self._tokenizer = bases.load_tokenizer(folder)
         self._bart = BartForConditionalGeneration.from_pretrained(folder).to(DEVICE).eval()  # type: ignore[arg-type]
+        use_int8(self._bart.requires_grad_(False))
         self._kinship = kinship
         self._chance = random.Random(SEED)
 
@@ -80,7 +82,7 @@ class Spoiler:
                 weights = [1 if word[0] in pair.source else 4 for word in words]
                 chosen.append((pair, self._chance.choices(words, weights)[0]))
         gaps = [(p.target[: word.start() - 1], p.target[word.end() :]) for p, word in chosen]
-        fillers = in_order_of_length(gaps, 256, lambda gap: len("".join(gap)), self._fillers)
+        fillers = in_order_of_length(gaps, 32, lambda gap: len("".join(gap)), self._fillers)
         for (pair, word), (before, after), options in zip(chosen, gaps, fillers, strict=True):
             right = {lemma_of(word[0].lower())}
             right |= Reading.of(pair.source).lemmas - Reading.of(pair.target).lemmas

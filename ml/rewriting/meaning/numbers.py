@@ -22,8 +22,9 @@ NUMBER = rf"(?:[$£€¥] )?(?:\d\S*|half|{'|'.join([*_VALUES, *_SCALES])})"
 _UNITS = {
     spelling: spellings.split("/")[0]
     for spellings in """mg/milligram mcg/microgram/μg g/gram kg/kilogram/kilo
-    ml/millilitre/milliliter l/litre/liter mm/millimetre/millimeter cm/centimetre/centimeter m/metre/meter
-    km/kilometre/kilometer nm/nanometre/nanometer mile/mi foot/ft/feet inch yard acre hectare/ha
+    ml/millilitre/milliliter l/litre/liter mm/millimetre/millimeter
+    cm/centimetre/centimeter m/metre/meter km/kilometre/kilometer
+    nm/nanometre/nanometer mile/mi foot/ft/feet inch yard acre hectare/ha
     pound/lb/lbs/£ ounce/oz ton/tonne gallon teaspoon/tsp tablespoon/tbsp cup %/percent dollar/$
     euro/€ yen/¥ cent degree/° c/celsius f/fahrenheit second/sec minute/min hour/hr/hrs/h day night
     week month year decade century am pm iu mmol mph kw mw kb mb gb tb volt watt
