@@ -13,10 +13,8 @@ import torch
 
 from ml.rewriting.policy import Policy, Prompt
 from ml.rewriting.rewards import Values, grade_reward, meaning_reward
-from ml.training.adapters import ON_GPU
 
 DRIFT_WEIGHT = 0.03
-SAMPLES, PROMPTS_PER_UPDATE = (8, 24) if ON_GPU else (4, 6)
 _Pairs = Sequence[tuple[str, str]]
 
 
@@ -28,10 +26,12 @@ class Reinforce:
     entailment: Callable[[_Pairs], list[float]]
     keeps_facts: Callable[[_Pairs], list[bool]]
     record: Callable[[dict[str, float]], None]
+    samples: int  # of each prompt
+    per_update: int  # prompts
 
     def _rewards(self, prompts: Sequence[Prompt], drafts: list[str]) -> Values:
         def by_prompt(values: Sequence[float]) -> Values:
-            return np.array(values, dtype=float).reshape(-1, SAMPLES)
+            return np.array(values, dtype=float).reshape(-1, self.samples)
 
         pairs = [(prompt.source, draft) for prompt, draft in zip(prompts, drafts, strict=True)]
         targets, gaps = (by_prompt([p.controls[n] for p in prompts]) for n in (0, 1))
@@ -44,16 +44,16 @@ class Reinforce:
 
     def losses(self, asked: Sequence[Prompt]) -> Iterator[torch.Tensor]:
         """Sample once for all the prompts, then give equation 4 for a few of them at a time."""
-        prompts = [prompt for prompt in asked for _ in range(SAMPLES)]
+        prompts = [prompt for prompt in asked for _ in range(self.samples)]
         samples = self.policy.generate(prompts, do_sample=True, top_k=20)
         rewards = self._rewards(prompts, [self.policy.text(sample) for sample in samples])
-        for first in range(0, len(asked), PROMPTS_PER_UPDATE):
-            rows = slice(first * SAMPLES, (first + PROMPTS_PER_UPDATE) * SAMPLES)
+        for first in range(0, len(asked), self.per_update):
+            rows = slice(first * self.samples, (first + self.per_update) * self.samples)
             log_probs = self.policy.log_probs(prompts[rows], samples[rows]).sum(1)  # (rows,)
             with torch.no_grad():
                 drift = log_probs - self.supervised.log_probs(prompts[rows], samples[rows]).sum(1)
             earned = drift.new_tensor(rewards.ravel()[rows]) - DRIFT_WEIGHT * drift
-            earned = earned.view(-1, SAMPLES)
+            earned = earned.view(-1, self.samples)
             advantages = (earned - earned.mean(1, keepdim=True)).flatten()
             lengths = drift.new_tensor([len(sample) for sample in samples[rows]])
             self.record({"drift": drift.mean().item()})

@@ -16,7 +16,7 @@ from ml.datasets.pairs import Pair, read_public, read_written
 from ml.grades import LOWEST_GRADE
 from ml.rewriting.controls import NEUTRAL, NO_TOKEN, SUPERVISED, Controls
 from ml.rewriting.policy import RANK, Policy, Prompt
-from ml.rewriting.reinforce import DRIFT_WEIGHT, PROMPTS_PER_UPDATE, SAMPLES, Reinforce
+from ml.rewriting.reinforce import DRIFT_WEIGHT, Reinforce
 from ml.training import credits
 from ml.training.adapters import ON_GPU, batches, fit, load_adapter, save_adapter
 from ml.training.int8 import use_int8
@@ -42,6 +42,7 @@ _SIZE = (
     if ON_GPU
     else _Size(15_000, 0.3, 1, 16, 1e-3, 50, 12, 3e-4, 100)
 )
+_SAMPLES, _PER_UPDATE = (8, 24) if ON_GPU else (4, 6)  # of each prompt, and prompts
 _SUPERVISED_WEIGHT = 0.1  # of cross-entropy during RL
 _LONGEST_RL_WORDS = 45 if ON_GPU else 26
 _WIDEST_GAP = 4.5
@@ -113,12 +114,12 @@ def _reinforce(job: Job, start: Path, examples: list[_Example], judges: Judges) 
 
     learner = Reinforce(
         policy, _policy(job, start), judges.estimator.grades, judges.entailer.both_ways,
-        judges.keeps_facts, record,
+        judges.keeps_facts, record, _SAMPLES, _PER_UPDATE,
     )  # fmt: skip
 
     def losses(asked: list[Prompt]) -> Iterator[torch.Tensor]:
         for loss in learner.losses(asked):
-            batch = [examples[n] for n in torch.randint(len(examples), (PROMPTS_PER_UPDATE // 2,))]
+            batch = [examples[n] for n in torch.randint(len(examples), (_PER_UPDATE // 2,))]
             yield loss + _SUPERVISED_WEIGHT * _cross_entropy(policy, batch)
 
     steps = batches(prompts, _SIZE.rl_prompts, 1, lambda prompt: len(prompt.source))
@@ -146,7 +147,7 @@ def _card(job: Job, counts: dict[str, int], scores: dict[str, float]) -> Card:
         {
             "trained on": "a GPU" if ON_GPU else "a CPU, where public data gives RL prompts only",
             **counts, "rank": RANK, "epochs": _SIZE.epochs, "learning rate": _SIZE.rate,
-            "RL prompts": _SIZE.rl_steps * _SIZE.rl_prompts, "samples of each": SAMPLES,
+            "RL prompts": _SIZE.rl_steps * _SIZE.rl_prompts, "samples of each": _SAMPLES,
             "RL learning rate": _SIZE.rl_rate, "drift weight": DRIFT_WEIGHT,
         },
         scores,

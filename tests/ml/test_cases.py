@@ -46,3 +46,11 @@ def test_highlights(engine, case):
 @cases_with("sentences")
 def test_sentences(engine, case):
     assert len(engine.analyze(case["text"]).sentences) == case["sentences"]
+
+
+@cases_with("rewrite_to")
+def test_rewrites(engine, case):
+    (sentence,) = engine.rewrite(case["text"], grade=case["rewrite_to"]).sentences
+    for text in (sentence.text, *(other.text for other in sentence.alternatives)):
+        assert [pattern for pattern in case["keep"] if not re.search(pattern, text)] == [], text
+        assert [pattern for pattern in case.get("never", []) if re.search(pattern, text)] == []

@@ -6,6 +6,7 @@ from itertools import pairwise
 from ml.lexicon.words import Words
 from ml.rewriting.meaning.kinship import Kinship
 from ml.rewriting.meaning.markers import markers_of
+from ml.rewriting.meaning.numbers import quantity_words
 from ml.rewriting.meaning.reading import Fault, Reading, Word
 
 _SLACK = 2  # words with no counterpart, beyond those that the other side has too
@@ -15,9 +16,10 @@ _REPEATED_WORDS = 5
 
 def _changed(own: Reading, other: Reading) -> list[Word]:
     """Content words that the other side lacks. Numbers and markers have their own checks."""
-    markers = markers_of(own)
+    markers, counted = markers_of(own), quantity_words(own)
     changed = (w for w in own.content if w.lemma not in other.lemmas and not markers.is_marker(w))
-    return list({word.lemma: word for word in changed if word.lower.isalpha()}.values())
+    spelt = (word for word in changed if word.lower.isalpha())
+    return list({word.lemma: word for word in spelt if word not in counted}.values())
 
 
 def _repeats(reading: Reading) -> int:

@@ -50,6 +50,7 @@ class Quantity(NamedTuple):
     value: str
     unit: str
     quoted: str
+    words: tuple[Word, ...]
 
 
 def _unit_at(words: tuple[Word, ...], index: int) -> tuple[str, int]:
@@ -106,8 +107,12 @@ def _quantities(reading: Reading) -> Iterator[Quantity]:
         elif before in "-−<>≤≥±~":
             value, first = before.replace("−", "-") + value, index - 1
         if unit or words[index].lower != "one":  # alone, it is mostly a pronoun
-            yield Quantity(value, unit, reading.quote(first, end))
+            yield Quantity(value, unit, reading.quote(first, end), words[first:end])
         index = end
+
+
+def quantity_words(reading: Reading) -> set[Word]:
+    return {word for quantity in _quantities(reading) for word in quantity.words}
 
 
 def _is_stated(quantity: Quantity, own: list[Quantity], other: Reading) -> bool:
