@@ -1,13 +1,14 @@
 """Nothing invented, nothing left out, and nothing turned into its opposite."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, product
 
 from ml.lexicon.words import Words
 from ml.rewriting.meaning.kinship import Kinship
 from ml.rewriting.meaning.markers import markers_of
 from ml.rewriting.meaning.numbers import quantity_words
 from ml.rewriting.meaning.reading import Fault, Reading, Word
+from ml.text.inflection import lemmas_by_pos
 
 _SLACK = 2  # words with no counterpart, beyond those that the other side has too
 _RARE_ZIPF = 3.2
@@ -29,6 +30,35 @@ def _repeats(reading: Reading) -> int:
     return stutters + (max(runs.values(), default=0) > 2)
 
 
+def _surplus(own: Reading, other: Reading) -> list[Word]:
+    """Content words that this side has more of."""
+    counts = Counter(w.lemma for w in own.content) - Counter(w.lemma for w in other.content)
+    return [word for word in own.content if word.lemma in counts]
+
+
+def _turned(source: Reading, draft: Reading, unmatched: list[Word], kinship: Kinship) -> tuple[Word, Word] | None:
+    """A word that gave way to its opposite, where no "not" makes up for it."""
+    if len(markers_of(draft).stated["not"]) != len(markers_of(source).stated["not"]):
+        return None
+    for word, other in product(_surplus(source, draft), _surplus(draft, source)):
+        was, now = word.lemma, other.lemma
+        if word.lower.endswith("er") and other.lower.endswith("er"):  # "lower" is no verb here
+            was, now = (lemmas_by_pos(w.lower).get("a", w.lemma) for w in (word, other))
+        is_recounted = word.lemma in draft.lemmas or other.lemma in source.lemmas
+        if (is_recounted or word in unmatched or other in unmatched) and (
+            now in kinship.opposites(was)
+        ):
+            return word, other
+    return None
+
+
+def _cut_mention(source: Reading, draft: Reading) -> Word | None:
+    """A second mention of a name or number that was cut, with not even a pronoun in its place."""
+    if Counter(w.lemma for w in draft.words) <= Counter(w.lemma for w in source.words):
+        return next((w for w in _surplus(source, draft) if w.place and not w.text.islower()), None)
+    return None
+
+
 def changed_content(
     source: Reading, draft: Reading, kinship: Kinship, words: Words
 ) -> Fault | None:
@@ -45,22 +75,20 @@ def changed_content(
         if not kinship.is_light(word.lemma)
         and not any(kinship.are_kin(other.lemma, word.lemma) for other in source.content)
     ]
-    is_negated = len(markers_of(draft).stated["not"]) != len(markers_of(source).stated["not"])
-    for word in () if is_negated else gone:
-        for other in new:
-            is_opposite = other.lemma in kinship.opposites(word.lemma)
-            if is_opposite and (word in lost or other in invented):
-                return Fault("content", f"turned “{word.text}” into “{other.text}”")
+    if turned := _turned(source, draft, lost + invented, kinship):
+        return Fault("content", f"turned “{turned[0].text}” into “{turned[1].text}”")
     for word in new:
         is_rare = word in invented and words.zipf(word.lemma) < _RARE_ZIPF
         if is_rare or not (word.lower in words or words.zipf(word.lower) > _RARE_ZIPF):
             return Fault("invented", f"added “{word.text}”")
-    if len(invented) > len(lost) + _SLACK:
+    if len(invented) > min(len(lost) + _SLACK, _SLACK * len(gone)):
         return Fault("invented", f"added “{invented[-1].text}”")
     spare = len(invented) + sum(kinship.is_light(word.lemma) for word in new)
     for word in lost:
         if kinship.is_term(word.lemma) or len(lost) > min(spare + _SLACK, len(new)):
             return Fault("content", f"left out “{word.text}”")
+    if mention := _cut_mention(source, draft):
+        return Fault("content", f"left out “{mention.text}”")
     if _repeats(draft) > _repeats(source):
         return Fault("content", "repeated itself")
     return None

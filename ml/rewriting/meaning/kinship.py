@@ -21,7 +21,8 @@ _LIGHT = frozenset(
     respectively particular specific certain various hereby herein thereof thereby purpose manner
     accordance pursuant course occur constitute conduct perform carry undertake relate concern
     know follow work help let show keep back instead later together around along inside down away
-    today already""".split()
+    today already locate situate contain consist comprise feature possess range opt notably
+    literally actually indeed simply basically highly etc variety true exist represent compare same""".split()
 )
 
 

@@ -38,7 +38,7 @@ SENSES = {
         "not (?:only|just)|or not|as well as|(?:first of|after|in) all(?= [,.])|at all(?! times)"
         "|all (?:the way|over|around)|until (?:now|then)"
         "|(?:not|without) limit(?:ed to|ation)|and so on|how (?:many|often)|as many|the following"
-        "|(?:it )?should be noted|if any|or otherwise|may" + _NUM + r"|(?<=\d )may",
+        "|(?:it )?should be noted|if any|or otherwise|or so|may" + _NUM + r"|(?<=\d )may",
         "",
     ),
     "even if": Sense(
@@ -89,13 +89,14 @@ SENSES = {
         "comparison",
         rf"{_MORE}(?={_NEAR} than)|(?:over|above){_NUM}|exceed\w*|in excess of|upwards of",
         rf"{_MORE}|(?!{_LESS}|rather|other)\w+er(?={_NEAR} than)|worse|over|above|past|beyond"
-        rf"|increas\w+|surpass\w*|out\w{{4,}}|superior|up to|at most|maximum|by{_NUM}|within",
+        rf"|increas\w+|surpass\w*|out\w{{4,}}|superior|up to|at most|maximum|by{_NUM}|within"
+        "|compared|multiple",
     ),
     "less": Sense(
         "comparison",
         rf"{_LESS}(?={_NEAR} than)|(?:under|below){_NUM}",
         rf"{_LESS}|under|below|cheaper|reduc\w+|decreas\w+|inferior|at least|minimum|or more"
-        rf"|not{_NEAR} as|short of",
+        rf"|not{_NEAR} as|short of|compared",
     ),
     "may not": Sense("modality", "(?:may|might)(?= not)", "perhaps|maybe|possibl[ey]|necessarily"),
     "may": Sense(
@@ -135,7 +136,7 @@ SENSES = {
         r"|absen\w+|avoid\w*|refrain\w*|refus\w+|den(?:y|ie[sd]|ial)|declin\w+|reject\w*|exempt\w*"
         r"|exclu\w+|except\w*|omit\w*|withh\w+|waive\w*|void|ceas\w+|stop\w*|rather than|instead"
         r"|regardless|irrespective|optional|voluntary|only|until|pending|overdue|outstanding|rare\w*"
-        r"|hardly|seldom|scarce\w*|few|little|up to|at (?:most|least)|m(?:ax|in)imum|within|yet"
+        r"|hardly|seldom|scarce\w*|few|less|little|up to|at (?:most|least)|m(?:ax|in)imum|within|yet"
         rf"|or (?:more|less)|by{_NUM}|asymptomatic|anonym\w+|deficien\w+|neglect\w*|ignor\w+|false"
         rf"|wrong\w*|abstain\w*|devoid|contraindicated|negative|obsolete|oppos\w+|{_FORBIDS}",
         adding="never",
@@ -212,7 +213,7 @@ SENSES = {
     "some": Sense(
         "quantifier",
         "some|several|a few",
-        r"certain|number of|many|various|parts?|partly|sometimes|about|multiple|a little",
+        r"certain|number of|various|parts?|partly|sometimes|about|multiple|a little",
         adding="free",
     ),
     "few": Sense("quantifier", "few", "not many|small|little|rare|limited|minority|handful|scarce"),
@@ -225,8 +226,8 @@ SENSES = {
     ),
     "after": Sense(
         "order",
-        r"after(?:wards?)?|subsequent to|following(?= (?:the|an?|his|her|its|their|your) )",
-        r"later|then|once|next|upon|when|post\w*|since|subsequent\w*|follow\w*|from|thereafter"
+        r"after|subsequent to|following(?= (?:the|an?|his|her|its|their|your) )",
+        r"afterwards?|later|then|once|next|upon|when|post\w*|since|subsequent\w*|follow\w*|from|thereafter"
         r"|having|beyond|past|ensu\w+|aftermath|wake|on|succe\w+|for",
         is_scoped=True,
     ),

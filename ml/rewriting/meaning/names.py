@@ -12,6 +12,9 @@ from ml.text.sentences import split_sentences
 from ml.text.tokens import tokenize
 
 _LETTERS = re.compile(r"[^\W\d_]+")
+_ENDINGS = ("", "y", "ies", "ian", "ese")
+_ENDING = re.compile(r"(?<=\w{4})(?:ies|ian|ese|y)$")
+_SHORT_FORMS = {"US": "United States", "UK": "United Kingdom", "EU": "European Union"}
 
 
 def _names(reading: Reading, words: Words) -> Iterator[str]:
@@ -30,14 +33,23 @@ def _names(reading: Reading, words: Words) -> Iterator[str]:
 
 
 def _spellings(reading: Reading) -> set[str]:
-    return {part.lower().removesuffix("s") for part in _LETTERS.findall(reading.text)}
+    """Each word, with the names that it may stand for: "Japanese" for "Japan"."""
+    found = set()
+    for word in _LETTERS.findall(reading.text.lower()):
+        stem = _ENDING.sub("", word)
+        found |= {word, word.removesuffix("s"), *(stem + end for end in _ENDINGS if stem != word)}
+        found |= {word + end for end in _ENDINGS if len(word) > 3} | {f"{word}s"}
+    for short, full in _SHORT_FORMS.items():
+        if re.search(rf"\b(?:{short[0]}\.? ?{short[1]}|{full})\b", reading.text):
+            found |= {*f"{short} {short[0]} {short[1]} {full}".lower().split()}
+    return found
 
 
 def changed_name(source: Reading, draft: Reading, words: Words) -> Fault | None:
     for own, other, verb in ((source, draft, "lost or changed"), (draft, source, "added")):
         spellings = _spellings(other)
         for name in _names(own, words):
-            if name.lower().removesuffix("s") not in spellings:
+            if name.lower() not in spellings:
                 return Fault("name", f"{verb} the name or date “{name}”")
     return None
 
@@ -56,6 +68,6 @@ def changed_literal(source: Reading, draft: Reading) -> Fault | None:
             if not re.search(rf"{re.escape(link)}(?![\w/]|\.\w)", other.text):
                 return Fault("link", f"{verb} “{link}”")
         for quotation in quotations(own.text):
-            if quotation not in quotations(other.text):
+            if quotation not in (quotations(other.text) if own is source else other.text):
                 return Fault("quotation", f"{verb} the quoted words “{quotation}”")
     return None

@@ -39,6 +39,7 @@ _RATES = {"hourly": "hour", "daily": "day", "nightly": "night", "weekly": "week"
 _PERIODS = frozenset(_RATES.values())
 # Words that may stand for a small number without stating one.
 _IMPLIED = {
+    "1": ["once"],
     "2": "both pair couple double dual second fortnight twin either former latter".split(),
     "3": "triple trio quarterly".split(),
     "10": ["decade"],
@@ -51,6 +52,10 @@ class Quantity(NamedTuple):
     unit: str
     quoted: str
     words: tuple[Word, ...]
+
+    @property
+    def kind(self) -> str:
+        return self.unit or ("date" if re.fullmatch(r"“(?:1\d|20)\d\d”", self.quoted) else "")
 
 
 def _unit_at(words: tuple[Word, ...], index: int) -> tuple[str, int]:
@@ -78,6 +83,8 @@ def _value_at(words: tuple[Word, ...], index: int) -> tuple[str, int] | None:
         value = Decimal(_VALUES[word])
         if word in _TENS and end < len(words) and words[end].lower in _CARDINALS[1:10]:
             value, end = value + _VALUES[words[end].lower], end + 1
+    elif word == "once" and end < len(words) and words[end].lower in _RATES:
+        value = Decimal(1)
     elif word in _SCALES:
         value, end = Decimal(1), index
     elif re.fullmatch(r"(?:[1-9]\d{0,20}(?:,\d{3})*|0)(?:\.\d{1,20})?", word, re.ASCII):
@@ -155,8 +162,8 @@ def changed_number(source: Reading, draft: Reading) -> Fault | None:
         if not _is_stated(quantity, after, source):
             return Fault("number", f"added {quantity.quoted}")
     # Two amounts of one kind that change places may have changed what they belong to.
-    for unit in {quantity.unit for quantity in before}:
-        was, now = ([q.value for q in side if q.unit == unit] for side in (before, after))
+    for kind in {quantity.kind for quantity in before}:
+        was, now = ([q.value for q in side if q.kind == kind] for side in (before, after))
         is_reordered = list(dict.fromkeys(was)) != list(dict.fromkeys(now))
         if set(was) == set(now) and (is_reordered or (len(was) == len(now) and was != now)):
             return Fault("number", "moved its numbers around")
