@@ -13,5 +13,5 @@ def default_cache_dir() -> Path:
 
 
 def model_file(models: Path, name: str) -> Path:
-    """A folder that an earlier release trained has no rewriting models, so it gets the bundled."""
+    """A folder that an earlier release trained lacks the newer models, and gets the bundled."""
     return models / name if (models / name).exists() else BUNDLED / name

@@ -9,8 +9,10 @@ from ml.candidates.ppdb import Ppdb
 from ml.candidates.thesaurus import Thesaurus
 from ml.candidates.trigram import Trigram
 from ml.candidates.wordnet import WordNet
+from ml.lexicon.replacements import REPLACEMENTS, Replacements
 from ml.lexicon.vectors import Vectors
 from ml.lexicon.words import Words
+from ml.paths import model_file
 
 
 class Resources:
@@ -42,6 +44,10 @@ class Resources:
     @cached_property
     def synonyms(self) -> Vectors:
         return Vectors.load(self.folder / "synonyms.npz")
+
+    @cached_property
+    def replacements(self) -> Replacements:
+        return Replacements(model_file(self.folder, REPLACEMENTS), self.synonyms)
 
     @cached_property
     def thesaurus(self) -> Thesaurus:

@@ -1,16 +1,28 @@
 """LightGBM models as gzipped text, the only form in which they are stored."""
 
 import gzip
+from typing import Any, TypeVar
 
 import lightgbm
 import numpy as np
+from numpy.typing import NDArray
 
 from ml.lexicon.vectors import Floats
+
+Number = TypeVar("Number", bound=np.floating[Any])
+
+
+def fit_width(rows: NDArray[Number], width: int) -> NDArray[Number]:
+    """Columns past `width` are dropped, and those that the rows lack are unknown."""
+    if rows.shape[1] >= width:
+        return rows[:, :width]
+    return np.pad(rows, ((0, 0), (0, width - rows.shape[1])), constant_values=np.nan)
 
 
 class Trees:
     def __init__(self, booster: lightgbm.Booster) -> None:
         self.booster = booster
+        self.width = booster.num_feature()
 
     @classmethod
     def from_bytes(cls, packed: bytes) -> "Trees":

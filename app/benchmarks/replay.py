@@ -123,8 +123,8 @@ def replay_from_empty(
         runs.append(replay(engine, items, seed, from_empty=True))
         report(f"from empty, seed {seed}: {runs[-1][-1].served:.1f} in the last round")
     means, spread = np.mean(runs, axis=0), np.std(runs, axis=0)
-    rows = [[str(n + 1), means[n, 0], spread[n, 0], means[n, 1]] for n in range(ROUNDS)]
-    columns = ["Round", "Learned order", "Spread over seeds", "Trigram order"]
+    rows = [[str(n + 1), means[n, 0], spread[n, 0], *means[n, 1:]] for n in range(ROUNDS)]
+    columns = ["Round", "Learned order", "Spread over seeds", "Trigram order", "Shipped order"]
     return Report(
         f"Replay from an empty ranker: NDCG@10, mean of {seeds} seeds", columns, rows, places=1
     )

@@ -17,6 +17,7 @@ from ml.errors import InvalidInput
 from ml.ranking.judged import JudgedLists
 from ml.ranking.retraining import Usage, position_weight
 from ml.text.tokens import canonical
+from ml.trees import fit_width
 
 
 class Ballot(NamedTuple):
@@ -87,7 +88,8 @@ def tally(ballots: Iterable[Ballot], position_bias: float) -> Tally:
             weights.append(position_weight(ballot.position, position_bias))
         sizes.append(len(rows))
         offset += len(rows)
-    evidence = np.concatenate(blocks)
+    width = max(block.shape[1] for block in blocks)  # an earlier release stored fewer features
+    evidence = np.concatenate([fit_width(block, width) for block in blocks])
     votes, corrected = (np.bincount(chosen, w, offset).astype(np.float32) for w in (None, weights))
     features, shipped, trigram = (
         evidence[:, columns].astype(np.float32) for columns in (slice(2, None), 0, 1)

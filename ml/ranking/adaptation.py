@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-
 from ml.lexicon.vectors import Floats
-from ml.trees import Trees
+from ml.trees import Trees, fit_width
 
 
 @dataclass(frozen=True)
@@ -19,7 +17,7 @@ class LearnedRanker:
     def score(self, features: Floats, shipped: Floats, trigram: Floats) -> Floats:
         if self.trees is None:
             return trigram if self.from_empty else shipped  # Par4Sim began in trigram order
-        learned = self.trees.predict(features.astype(np.float32, copy=False))
+        learned = self.trees.predict(fit_width(features, self.trees.width))
         return learned if self.from_empty else shipped + learned
 
 

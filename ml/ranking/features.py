@@ -14,11 +14,13 @@ from ml.candidates.target import Target
 from ml.candidates.wordnet import Relation
 from ml.lexicon.vectors import Floats, top_indices, unit
 from ml.ranking.pairs import Columns, column, cosines, lemma_vector, pair_columns, stack
+from ml.ranking.precedents import precedent_columns
 from ml.resources import Resources
 from ml.text.inflection import lemmas_by_pos
 from ml.trees import Trees
 
-# Raise it whenever a feature changes, so that stored features are computed again.
+# Raise it whenever a feature changes, so that stored features are computed again. A column added
+# at the end needs no raise: older trees never read it, and older lists count it as unknown.
 FEATURE_VERSION = 1
 
 _CONTEXT_WORDS = 30  # of the masked model's best, which stand for the sense in this sentence
@@ -53,7 +55,8 @@ class Features:
         for name in _RELATIVE:
             known = np.nan_to_num(columns[name], nan=-99)
             columns[f"{name}_behind_best"] = columns[name] - known.max()
-        return columns
+        lemmas = [candidate.lemma for candidate in candidates]
+        return columns | precedent_columns(self._resources, target.lemma, lemmas)
 
     def _ppdb_scores(
         self, target: Target, candidates: Sequence[Candidate], pairs: Floats

@@ -67,9 +67,10 @@ class Ranker:
         return cls(*(Trees.from_bytes((models / name).read_bytes()) for name in names))
 
     def score(self, shortlist: Shortlist) -> Scored:
-        log_odds = self.confidence.predict(shortlist.features, raw=True)
+        features = shortlist.features[:, : self.order.width]
+        log_odds = self.confidence.predict(features, raw=True)
         # The mean of the two orders the folds better than either does alone.
-        scores = (self.order.predict(shortlist.features) + log_odds) / 2
+        scores = (self.order.predict(features) + log_odds) / 2
         return Scored(shortlist, scores, expit(log_odds))
 
 

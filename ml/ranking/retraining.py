@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,23 +13,28 @@ from ml.ranking.judged import JudgedLists
 from ml.ranking.lambdamart import fit_lambdamart, graded_relevance
 from ml.ranking.ndcg import ndcg_per_list, vote_gains
 
-_SHARED = {"num_leaves": 8, "feature_fraction": 0.3, "max_bin": 31, "seed": 13}
-# A correction to a good ranker is damped, so that a few votes move it little and many move it
-# fully. An empty ranker has everything to learn.
-_ON_SHIPPED = {
-    **_SHARED,
-    "num_iterations": 60,
-    "learning_rate": 0.05,
-    "min_data_in_leaf": 20,
-    "lambda_l2": 100,
-}
-_FROM_EMPTY = {
-    **_SHARED,
-    "num_iterations": 120,
-    "learning_rate": 0.06,
+# Random split points (Geurts et al. 2006) overfit a few hundred lists less than the best ones do.
+# The steep gains are Par4Sim's view: the favourite matters far more than the runner-up.
+_SHARED = {
+    "extra_trees": True,
+    "label_gain": [0, 1, 4, 12, 40],
+    "num_leaves": 16,
     "min_data_in_leaf": 10,
-    "lambda_l2": 5,
+    "feature_fraction": 0.3,
+    "max_bin": 31,
+    "seed": 13,
+    "num_threads": 1,  # the other cores are for writers
 }
+_FEWEST_TREES, _ROWS_TIMES_TREES = 60, 20_000_000
+
+
+def _settings(rows: int, *, from_empty: bool) -> dict[str, Any]:
+    """A correction to a good ranker is damped. An empty ranker has everything to learn."""
+    trees, rate, damping = (300, 0.06, 5) if from_empty else (100, 0.05, 30)
+    # A large log can take the same way in fewer, longer steps.
+    affordable = min(trees, max(_FEWEST_TREES, _ROWS_TIMES_TREES // rows))
+    steps = {"num_iterations": affordable, "learning_rate": rate * trees / affordable}
+    return {**_SHARED, **steps, "lambda_l2": damping}
 
 
 def position_weight(position: int, bias: float) -> float:
@@ -54,7 +60,7 @@ class Usage:
         return np.asarray(corrected / np.sqrt(cast), dtype=np.float32)
 
     def fit(self, *, from_empty: bool, report: Callable[[float], None]) -> LearnedRanker:
-        lists, settings = self.lists, _FROM_EMPTY if from_empty else _ON_SHIPPED
+        lists, settings = self.lists, _settings(len(self.corrected), from_empty=from_empty)
         best = np.repeat(self._per_list(np.maximum, self.corrected), lists.sizes)
         trees = fit_lambdamart(
             lists.features,

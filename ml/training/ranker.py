@@ -14,6 +14,7 @@ from ml.neural.roberta import Roberta
 from ml.ranking.judged import JudgedLists
 from ml.ranking.lambdamart import fit_lambdamart, graded_relevance
 from ml.ranking.pairs import column
+from ml.ranking.precedents import PRECEDENTS
 from ml.ranking.ranker import Ranker
 from ml.ranking.shortlist import Shortlister
 from ml.resources import Resources
@@ -36,6 +37,7 @@ _GAINS = [0, 3, 4, 5, 7]  # being right at all matters more than being the favou
 _WEIGHTS = {"lexmturk": 1.0, "own": 0.8, "benchls": 0.6, "swords": 0.5, "coinco": 0.4}
 _NO_SUBSTITUTE_WEIGHT = 2.5  # no public set has such items, and real text is full of them
 _FOLDS = 4
+_READ = slice(-len(PRECEDENTS))  # the features that it reads
 
 
 def _weight(item: Item) -> float:
@@ -45,7 +47,7 @@ def _weight(item: Item) -> float:
 def fit(lists: list[Labelled]) -> Ranker:
     lists = [entry for entry in lists if len(entry.votes)]
     sizes = [len(entry.votes) for entry in lists]
-    features = np.concatenate([entry.shortlist.features for entry in lists])
+    features = np.concatenate([entry.shortlist.features[:, _READ] for entry in lists])
     votes = np.concatenate([entry.votes for entry in lists])
     weights = np.repeat([_weight(entry.item) for entry in lists], sizes).astype(np.float32)
     order = fit_lambdamart(
@@ -112,6 +114,6 @@ def train(job: Job) -> Card:
         "LambdaMART orders the candidates. A binary model on the same features estimates whether "
         "people would give each one, and those below a threshold are not shown.",
         [credits.LEXMTURK, credits.BENCHLS, credits.SWORDS, credits.COINCO, credits.OWN_ITEMS],
-        {**_SETTINGS, "lists": len(lists), "features": ", ".join(lists[0].shortlist.names)},
+        {**_SETTINGS, "lists": len(lists), "features": ", ".join(lists[0].shortlist.names[_READ])},
         _cross_validate(job, lists),
     )

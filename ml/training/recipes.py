@@ -9,7 +9,8 @@ from ml.training.job import Card, Job
 
 RECIPES = (
     "wordnet", "trigram", "phrase2vec", "thesaurus", "ppdb", "synonyms", "words", "pair-scores",
-    "tagger", "complexity", "ranker", "rewordings", "estimator", "entailment", "simplifier",
+    "tagger", "complexity", "replacements", "ranker", "rewordings", "estimator", "entailment",
+    "simplifier",
 )  # fmt: skip
 
 
