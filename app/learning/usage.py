@@ -28,6 +28,7 @@ class Ballot(NamedTuple):
     item: str
     sentence: int  # a hash, to split by
     position: int
+    typed: bool  # then its place in the list played no part
     candidates: list[str]
     evidence: NDArray[np.float16]
 
@@ -35,7 +36,7 @@ class Ballot(NamedTuple):
 def read_ballots(session: Session, scope: str, signature: str) -> list[Ballot]:
     """Oldest first."""
     query = (
-        select(Vote.number, Vote.user_id, Vote.item, Vote.position)
+        select(Vote.number, Vote.user_id, Vote.item, Vote.position, Vote.action == "own")
         .add_columns(ShownList.sentence, ShownList.candidates, ShownList.evidence)
         .join(ShownList)
         .where(Vote.scope == scope, Vote.counted, Vote.position.is_not(None))
@@ -43,12 +44,15 @@ def read_ballots(session: Session, scope: str, signature: str) -> list[Ballot]:
         .execution_options(yield_per=2_000)
     )
     ballots = []
-    for number, user_id, item, position, sentence, candidates, packed in session.execute(query):
+    for row in session.execute(query):
+        number, user_id, item, position, typed, sentence, candidates, packed = row
         if packed and len(candidates) > 1:  # a list of one has no order to learn
             evidence = unpack_evidence(packed, len(candidates))
             if not np.isnan(evidence[position, 0]):
                 key = hash(canonical(sentence))
-                ballots.append(Ballot(number, user_id, item, key, position, candidates, evidence))
+                ballots.append(
+                    Ballot(number, user_id, item, key, position, typed, candidates, evidence)
+                )
     return sorted(ballots, key=lambda ballot: ballot.number)
 
 
@@ -85,7 +89,7 @@ def tally(ballots: Iterable[Ballot], position_bias: float) -> Tally:
                 rows |= {names[i]: offset + len(rows) + n for n, i in enumerate(new)}
                 blocks.append(ballot.evidence if len(new) == len(names) else ballot.evidence[new])
             chosen.append(rows[names[ballot.position]])
-            weights.append(position_weight(ballot.position, position_bias))
+            weights.append(1 if ballot.typed else position_weight(ballot.position, position_bias))
         sizes.append(len(rows))
         offset += len(rows)
     width = max(block.shape[1] for block in blocks)  # an earlier release stored fewer features

@@ -12,9 +12,11 @@ from app.benchmarks.retraining import fill_log
 from app.database import utcnow
 from app.jobs import lifecycle
 from app.jobs.tables import Job
-from app.learning import forgetting, iteration, usage
+from app.learning import forgetting, iteration, log, usage
 from app.learning.tables import RankerVersion, ShownList, Vote
 from app.worker.schedule import tick
+from ml.ranking.precedents import PRECEDENTS
+from ml.trees import Trees
 from tests.support import (
     PLAINER,
     count,
@@ -183,6 +185,34 @@ def test_after_an_upgrade_features_are_computed_again_from_the_log(promoted, ser
     assert jobs(services)[-1] == ("upgrade", "skipped")
     with services.database.begin() as session:
         assert session.get(ShownList, shown["id"]).evidence == evidence
+
+
+def test_lists_and_rankers_with_fewer_features_work_beside_newer_ones(services, local):
+    """As the first release stored them."""
+    fill_log(services, 400, sensible)
+    with services.database.begin() as session:
+        for shown in session.scalars(select(ShownList)):
+            rows = log.unpack_evidence(shown.evidence, len(shown.candidates))
+            shown.evidence = rows[:, : -len(PRECEDENTS)].tobytes()
+    first = retrain(services)
+    shown = local.suggest(TEXT, "obtain")
+    assert shown["model"] == "v1"
+    local.choose(shown, "accept", "get")
+    assert retrain(services).result["votes"] == first.result["votes"] + 1
+    with services.database.begin() as session:
+        older, newer = session.scalars(select(RankerVersion.trees).order_by(RankerVersion.id))
+    assert Trees.from_bytes(newer).width - Trees.from_bytes(older).width == len(PRECEDENTS)
+
+
+@pytest.mark.parametrize(("action", "weight"), [("accept", 2), ("own", 1)])
+def test_only_a_word_picked_from_the_list_is_corrected_for_position(
+    services, local, action, weight
+):
+    shown = local.suggest(TEXT, "obtain")
+    local.choose(shown, action, shown["candidates"][1]["text"])
+    with services.database.begin() as session:
+        ballots = usage.read_ballots(session, "", services.feature_signature)
+    assert usage.tally(ballots, position_bias=1).usage.corrected[1] == weight
 
 
 def test_the_console_shows_the_curve_and_both_tables(promoted, admin, client):

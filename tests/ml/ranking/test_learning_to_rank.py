@@ -7,7 +7,9 @@ from ml.ranking.adaptation import LearnedRanker
 from ml.ranking.judged import JudgedLists
 from ml.ranking.lambdamart import graded_relevance
 from ml.ranking.ndcg import mean_ndcg, vote_gains
+from ml.ranking.precedents import precedent_columns
 from ml.ranking.retraining import Usage, Verdict, position_weight
+from ml.training.alignment import align
 
 
 def test_ndcg_is_par4sims():
@@ -47,3 +49,16 @@ def test_an_empty_ranker_orders_by_trigram_score():
     features, shipped, trigram = np.zeros((2, 1)), np.float32([2, 1]), np.float32([-9, -3])
     assert LearnedRanker(from_empty=True).score(features, shipped, trigram).argmax() == 1
     assert LearnedRanker().score(features, shipped, trigram).argmax() == 0
+
+
+def test_precedents_tell_the_usual_replacement_from_a_rare_one(resources):
+    columns = precedent_columns(resources, "purchase", ["buy", "procure", "zzz qqq"])
+    for name in ("rewritten_share", "rewritten_near", "substituted_share", "substituted_near"):
+        usual, rare, unknown = columns[name]
+        assert usual > rare >= unknown == 0, name
+
+
+def test_a_word_aligns_to_what_keeps_taking_its_place():
+    counts = align([(["obtain", "fee"], ["get", "cost"]), (["obtain", "reside"], ["get", "live"])])
+    assert max(counts["obtain"], key=counts["obtain"].get) == "get"
+    assert max(counts["fee"], key=counts["fee"].get) == "cost"
