@@ -17,6 +17,7 @@ from ml.rewriting.meaning.checks import Checks
 from ml.rewriting.meaning.rules import Rules
 from ml.rewriting.prose import prose_of, readable
 from ml.rewriting.simplifier import Simplifier
+from ml.rewriting.vocabulary import Vocabulary
 from ml.text.language import is_foreign
 from ml.text.spans import Span
 from ml.text.tokens import token_texts
@@ -41,6 +42,7 @@ class Rewriter:
         self.estimator = Estimator(folder("estimator"))
         self.simplifier = Simplifier(folder("simplifier"))
         self.checks = Checks(Rules(resources), Entailment(folder("entailment")))
+        self.vocabulary = Vocabulary(self.checks.rules.kinship, resources.plain_language)
 
     def sentences(self, text: str, *, markdown: bool) -> list[Span]:
         return prose_of(text, markdown).sentences()
@@ -88,7 +90,7 @@ class Rewriter:
             for share, boldness in _AIMS
         ]
         passed, faults = [], []
-        for draft in self.simplifier.drafts(masked.text, aims):
+        for draft in self.simplifier.drafts(masked.text, aims, self.vocabulary.of(masked.text)):
             restored = masked.restore(draft)
             if draft == masked.text:
                 continue

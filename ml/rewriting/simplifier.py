@@ -1,6 +1,6 @@
 """The simplifier, in CTranslate2 int8. policy.py is the same model in torch."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import ctranslate2
@@ -11,6 +11,7 @@ from ml.rewriting.controls import Controls, control_token
 
 LONGEST_PIECES = 100  # about 80 words; it was trained on none longer
 _BATCH = 32
+_ALWAYS = ("</s>", ".", ",", "-", "'s", "'", ":")
 
 
 class Simplifier:
@@ -19,6 +20,9 @@ class Simplifier:
             str(folder), compute_type="int8", intra_threads=THREADS
         )
         self._tokenizer = load_tokenizer(folder)
+        # Pieces that can be ruled out, each as the sequence that CTranslate2 wants.
+        vocabulary = self._tokenizer.get_vocab()
+        self._optional = {piece: [piece] for piece in vocabulary if piece not in _ALWAYS}
 
     def _pieces(self, sentence: str) -> list[str]:
         return list(self._tokenizer.encode(f" {sentence}", add_special_tokens=False).tokens)
@@ -26,8 +30,18 @@ class Simplifier:
     def fits(self, sentence: str) -> bool:
         return len(self._pieces(sentence)) <= LONGEST_PIECES
 
-    def generate(self, prompts: Sequence[tuple[str, Controls]]) -> list[str]:
-        """A greedy draft for each. One that never ends comes back empty, not cut."""
+    def _ruled_out(self, sources: Sequence[list[str]], words: Collection[str]) -> list[list[str]]:
+        spellings = " ".join(f"{word} {word.capitalize()}" for word in words)
+        allowed = set(self._pieces(spellings)).union(*sources)
+        return [sequence for piece, sequence in self._optional.items() if piece not in allowed]
+
+    def generate(
+        self, prompts: Sequence[tuple[str, Controls]], words: Collection[str] = ()
+    ) -> list[str]:
+        """A greedy draft for each. One that never ends comes back empty, not cut.
+
+        Given `words`, it writes with their pieces and the sources' own alone.
+        """
         tokens = [control_token(controls.number) for _, controls in prompts]
         sources = [self._pieces(sentence) for sentence, _ in prompts]
         results = self._model.translate_batch(
@@ -40,6 +54,7 @@ class Simplifier:
             max_batch_size=_BATCH,
             max_decoding_length=int(max(map(len, sources), default=0) * 1.4) + 16,
             return_end_token=True,
+            suppress_sequences=self._ruled_out(sources, words) if words else None,
         )
         written = (result.hypotheses[0][2:] for result in results)
         return [self._text(pieces) if pieces[-1:] == ["</s>"] else "" for pieces in written]
@@ -47,8 +62,8 @@ class Simplifier:
     def _text(self, pieces: list[str]) -> str:
         return str(self._tokenizer.decode(list(map(self._tokenizer.token_to_id, pieces)))).strip()
 
-    def drafts(self, sentence: str, controls: Sequence[Controls]) -> list[str]:
+    def drafts(self, sentence: str, controls: Sequence[Controls], words: Collection[str]) -> list[str]:
         """The distinct drafts for these tokens, from one batch."""
         distinct = {each.number: each for each in controls}.values()
-        written = self.generate([(sentence, each) for each in distinct])
+        written = self.generate([(sentence, each) for each in distinct], words)
         return list(dict.fromkeys(filter(None, written)))

@@ -44,6 +44,9 @@ class Kinship:
         """Whether rewrites spell the word out with this sense, as "bereft" becomes "with no"."""
         return sense_token(sense) in self._reworded.get(word, ())
 
+    def reworded(self, word: str) -> list[str]:
+        return [plain for plain in self._reworded.get(word, ()) if plain.isalpha()]
+
     def is_term(self, word: str) -> bool:
         """A rare name for a substance, a living thing or a part of one."""
         wordnet = self._resources.wordnet
