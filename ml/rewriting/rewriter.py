@@ -16,6 +16,7 @@ from ml.rewriting.masking import Masked
 from ml.rewriting.meaning.checks import Checks
 from ml.rewriting.meaning.rules import Rules
 from ml.rewriting.prose import prose_of, readable
+from ml.rewriting.pruning import Pruner
 from ml.rewriting.simplifier import Simplifier
 from ml.rewriting.vocabulary import Vocabulary
 from ml.text.language import is_foreign
@@ -42,6 +43,7 @@ class Rewriter:
         self.estimator = Estimator(folder("estimator"))
         self.simplifier = Simplifier(folder("simplifier"))
         self.checks = Checks(Rules(resources), Entailment(folder("entailment")))
+        self.pruner = Pruner(resources)
         self.vocabulary = Vocabulary(self.checks.rules.kinship, resources.plain_language)
 
     def sentences(self, text: str, *, markdown: bool) -> list[Span]:

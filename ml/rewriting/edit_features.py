@@ -1,0 +1,97 @@
+"""What is known of one change to a sentence, for the model that says whether it is right."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+
+from ml.resources import Resources
+from ml.rewriting.edits import Change, Editable, lemmas
+from ml.rewriting.meaning.reading import FUNCTION_WORDS
+from ml.text.inflection import lemmas_by_pos
+
+_UNKNOWN = float("nan")
+_CONTEXT = 2  # words that a trigram sees
+Counts = Callable[[str], int]
+
+
+def _content(words: list[str]) -> list[str]:
+    return [word for word in words if word[0].isalpha() and word not in FUNCTION_WORDS]
+
+
+def _edit_key(old: list[str], new: list[str]) -> str:
+    return f"{' '.join(old)}>{' '.join(new)}"
+
+
+def evidence(sentence: Editable, change: Change) -> Iterator[str]:
+    """What a change in a faithful rewrite vouches for: itself, and each word for each."""
+    old, new = lemmas(sentence.words[change.start : change.end]), lemmas(change.words)
+    yield _edit_key(old, new)
+    yield _edit_key(old, ["*"])
+    yield from (f"{a}~{b}" for a, b in product(_content(old), _content(new)))
+
+
+def _form(word: str) -> str:
+    """A rough inflection, so that a changed tense or number shows."""
+    if word == lemmas([word])[0]:
+        return ""
+    return "ing" if word.endswith("ing") else "s" if word.endswith("s") else "ed"
+
+
+class EditFeatures:
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+
+    def _likeness(self, old: str, new: str, counts: Counts) -> list[float]:
+        resources = self._resources
+        related = [resources.wordnet.relations(old, pos).get(new) for pos in "nvar"]
+        listed = (resources.plain_language.replacements(old, pos) for pos in "nvar")
+        return [
+            counts(f"{old}~{new}"),
+            counts(f"{new}~{old}"),
+            float(resources.synonyms.get(old) @ resources.synonyms.get(new)),
+            float(resources.ppdb.vectors.get(old) @ resources.ppdb.vectors.get(new)),
+            max((r.synonym + r.similar for r in related if r), default=0),
+            max((r.broader for r in related if r), default=0),
+            any(new in wording.split() for wordings in listed for wording in wordings),
+        ]
+
+    def _meaning(self, old: list[str], new: list[str], counts: Counts) -> list[float]:
+        """By each measure, how well the worst word on each side is matched on the other."""
+        grid = [[self._likeness(a, b, counts) for b in new] for a in old]
+        if not old or not new:
+            return [_UNKNOWN] * 14
+        return [
+            min(max(cell[measure] for cell in line) for line in lines)
+            for lines in (grid, list(zip(*grid, strict=True)))
+            for measure in range(7)
+        ]
+
+    def _fluency(self, left: list[str], old: list[str], new: list[str], right: list[str]) -> list[float]:
+        trigram = self._resources.trigram
+        was, now = (trigram.fit(left, words, right) for words in (old, new))
+        gain = trigram.score([*left, *new, *right]) - trigram.score([*left, *old, *right])
+        seams = trigram.fit(left, [*new, *right], []), trigram.fit([], [*left, *new], right)
+        return [now, now - was, gain, *seams]
+
+    def of(self, sentence: Editable, change: Change, counts: Counts) -> list[float]:
+        start, end, words = change.start, change.end, sentence.words
+        old_words, new_words = words[start:end], change.words
+        old, new = lemmas(old_words), lemmas(new_words)
+        gone, come = _content(old), _content(new)
+        rest = set(lemmas(words[:start] + words[end:]))
+        seen, edited = counts(_edit_key(old, new)), counts(_edit_key(old, ["*"]))
+        zipf = self._resources.words.zipf
+        left, right = words[max(start - _CONTEXT, 0) : start], words[end : end + _CONTEXT]
+        heads = [(_content(side) or [""])[-1] for side in (old_words, new_words)]
+        return [
+            seen, edited, seen / (edited + 1), counts(_edit_key(new, old)),
+            *self._meaning(gone, come, counts),
+            *self._fluency(left, old_words, new_words, right),
+            len(old), len(new), len(gone), len(come), len(come) - len(gone),
+            len(new) - len(come) - len(old) + len(gone), gone == come,
+            "." in new, "." in old, "," in old, "," in new, ";" in old,
+            start, len(words) - end, any(word in rest for word in come),
+            min(map(zipf, gone), default=_UNKNOWN), min(map(zipf, come), default=_UNKNOWN),
+            all(heads) and _form(heads[0]) == _form(heads[1]),
+            *(all(heads) and set(lemmas_by_pos(heads[0])) == {pos} for pos in "nvar"),
+            bool(right) and right[0] in FUNCTION_WORDS, bool(left) and left[-1] in FUNCTION_WORDS,
+        ]  # fmt: skip

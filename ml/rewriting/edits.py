@@ -1,0 +1,70 @@
+"""A draft as a list of changes to its source, so that some can be kept and others undone."""
+
+import re
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from ml.rewriting.meaning.reading import lemma_of
+
+LONGEST_CHANGE = 6  # tokens on either side
+_TOKEN = re.compile(r"\s*(?:\w+(?:[-'.,:]\w+)*|\S)")  # each keeps the space before it
+_UNLEMMATISED = frozenset("is are was were be been being am has have had".split())
+
+
+def _plain(token: str) -> str:
+    word = token.strip().lower()
+    return "a" if word == "an" else word
+
+
+def lemmas(words: Iterable[str]) -> list[str]:
+    return [word if word in _UNLEMMATISED else lemma_of(word) for word in words]
+
+
+class Change(NamedTuple):
+    start: int  # the source's tokens
+    end: int
+    tokens: tuple[str, ...]
+    # The neighbours as the draft has them: it knows "a" from "an", and where a capital goes.
+    before: str
+    after: str
+
+    @property
+    def words(self) -> list[str]:
+        return list(map(_plain, self.tokens))
+
+    def touches(self, other: "Change") -> bool:
+        return self.start <= other.end and other.start <= self.end
+
+
+class Editable:
+    def __init__(self, source: str) -> None:
+        self._tokens: list[str] = _TOKEN.findall(f" {source}")
+        self.words = list(map(_plain, self._tokens))
+
+    def changes(self, draft: str) -> list[Change]:
+        tokens = _TOKEN.findall(f" {draft}")
+        padded = ["", *tokens, ""]
+        matcher = SequenceMatcher(None, self.words, list(map(_plain, tokens)), autojunk=False)
+        return [
+            Change(start, end, tuple(tokens[first:last]), padded[first], padded[last + 1])
+            for action, start, end, first, last in matcher.get_opcodes()
+            if action != "equal"
+        ]
+
+    def word_for_word(self, change: Change) -> Iterator[Change]:
+        """Where as many words come as go, each may be right though its neighbour is wrong."""
+        if 1 < len(change.tokens) == change.end - change.start:
+            for place, token in enumerate(change.tokens, change.start):
+                yield Change(place, place + 1, (token,), change.before * (place == change.start), "")
+
+    def apply(self, changes: Iterable[Change]) -> str:
+        """The changes must not touch."""
+        tokens = list(self._tokens)
+        for start, end, new, before, after in sorted(changes, reverse=True):
+            if after and end < len(tokens):
+                tokens[end] = after
+            if start and _plain(before) == "a":
+                tokens[start - 1] = tokens[start - 1].rstrip("n") + "n" * before.endswith("n")
+            tokens[start:end] = new
+        return "".join(tokens).strip()

@@ -1,0 +1,76 @@
+"""The model that says whether one change in a draft is right: LightGBM on model-labelled edits."""
+
+import gzip
+import json
+from collections import Counter, defaultdict
+
+import lightgbm
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from ml.datasets.pairs import Judged, read_judged, read_written
+from ml.lexicon.vectors import Floats
+from ml.resources import Resources
+from ml.rewriting.edit_features import EditFeatures, evidence
+from ml.rewriting.edits import Editable
+from ml.rewriting.pruning import EDIT_COUNTS, EDIT_TREES, LEAST_CONFIDENCE, is_short
+from ml.training import credits
+from ml.training.job import SEED, Card, Job
+from ml.trees import Trees
+
+_TREES = 500
+_SETTINGS = {
+    "objective": "binary", "learning_rate": 0.025, "num_leaves": 12, "min_data_in_leaf": 25,
+    "feature_fraction": 0.4, "bagging_fraction": 0.8, "bagging_freq": 1, "lambda_l2": 5,
+    "seed": SEED, "num_threads": 1,
+}  # fmt: skip
+
+
+def _evidence_by_source() -> dict[str, set[str]]:
+    found: dict[str, set[str]] = defaultdict(set)
+    for source, target, _ in read_written():
+        sentence = Editable(source)
+        for change in filter(is_short, sentence.changes(target)):
+            found[source].update(evidence(sentence, change))
+    return found
+
+
+def train(job: Job) -> Card:
+    by_source = _evidence_by_source()
+    counts = Counter(key for keys in by_source.values() for key in keys)
+    features = EditFeatures(Resources(job.models))
+
+    def row(judged: Judged) -> list[float] | None:
+        sentence = Editable(judged.source)
+        changes = sentence.changes(judged.draft)
+        own = by_source.get(judged.source, ())  # a sentence's own rewrites must not vouch for it
+        if len(changes) != 1:
+            return None
+        return features.of(sentence, changes[0], lambda key: counts[key] - (key in own))
+
+    def table(held_out: bool) -> tuple[Floats, Floats]:
+        edits = read_judged("edits", held_out=held_out)
+        rows = np.float32([[*found, e.is_faithful] for e in edits if (found := row(e))])
+        return rows[:, :-1], rows[:, -1]
+
+    rows, labels = table(held_out=False)
+    dataset = lightgbm.Dataset(rows, labels)
+    trees = Trees(lightgbm.train({**_SETTINGS, "verbosity": -1}, dataset, _TREES))
+    (job.models / EDIT_TREES).write_bytes(trees.to_bytes())
+    packed = json.dumps(counts, sort_keys=True, separators=(",", ":")).encode()
+    (job.models / EDIT_COUNTS).write_bytes(gzip.compress(packed, mtime=0))
+    held_rows, is_right = table(held_out=True)
+    scores = trees.predict(held_rows)
+    is_kept = scores >= LEAST_CONFIDENCE
+    return Card(
+        "Whether one change in a draft is right, from how often faithful rewrites make it, how "
+        "alike its words are, and how well it reads. Scores are on held-out sentences.",
+        [credits.OWN_PAIRS, credits.OWN_DRAFTS],
+        {**_SETTINGS, "trees": _TREES, "labelled changes": len(labels)},
+        {
+            "AUC": float(roc_auc_score(is_right, scores)),
+            "share of all changes that are right": float(is_right.mean()),
+            "share of kept changes that are right": float(is_right[is_kept].mean()),
+            "share of right changes that are kept": float(is_kept[is_right == 1].mean()),
+        },
+    )
