@@ -3,6 +3,7 @@
 import re
 from importlib.metadata import version
 from typing import Annotated, Any
+from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Depends, Request
 from starlette.middleware.cors import CORSMiddleware
@@ -24,6 +25,7 @@ _EXTENSION_ORIGIN = r"(chrome|moz|safari-web|ms-browser)-extension://[\w.-]+|app
 _LANGUAGES = {"en": "English"} | {
     f"en-{region}": f"English ({region})" for region in ("US", "GB", "AU", "CA", "NZ", "ZA")
 }
+_MOST_FIELDS = 1000
 _PROTOCOL_DATE = "2026-01-01 00:00:00 +0000"  # some clients parse `buildDate`
 
 
@@ -46,6 +48,14 @@ class ExtensionCors:
 
 async def _fields(request: Request, services: ServicesDep) -> dict[str, str]:
     """Read by hand, because FastAPI takes an empty `text` for a missing one."""
+    if request.headers.get("content-type", "").startswith("application/x-www-form-urlencoded"):
+        # LibreOffice 7.4 sends UTF-8 unescaped, which Starlette would read as Latin-1.
+        body = (await request.body()).decode(errors="replace")
+        try:
+            fields = parse_qsl(body, keep_blank_values=True, max_num_fields=_MOST_FIELDS)
+        except ValueError as error:
+            raise InvalidInput("The form has too many fields. Escape each & as %26.") from error
+        return {**request.query_params, **dict(fields)}
     async with request.form(max_files=0, max_part_size=services.settings.max_upload_bytes) as form:
         return {**request.query_params, **{name: str(value) for name, value in form.items()}}
 

@@ -56,6 +56,13 @@ def test_offsets_count_the_markup(client, pieces, expected):
     assert corrected("".join(pieces), match) == expected
 
 
+def test_offsets_are_right_when_the_form_is_not_escaped(client):
+    body = "text=🙂 The café’s staff utilize it.&language=en-US".encode()
+    headers = {"Content-Type": "application/x-www-form-urlencoded"}
+    match = client.post("/v2/check", content=body, headers=headers).json()["matches"][-1]
+    assert (match["offset"], match["length"]) == (20, 7)
+
+
 def test_mending_an_article_never_eats_markup(client):
     annotation = [
         {"text": "It was an "},

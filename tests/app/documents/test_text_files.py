@@ -1,10 +1,18 @@
+from contextlib import closing
+
 import pytest
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from app.documents.text_file import TextFile
+from app.rewriting.files import rewrite_file
+from app.writing.adviser import Adviser
+from app.writing.scheduler import ModelScheduler
 from ml.errors import InvalidInput
+from ml.glossary import Glossary
+from tests.app.rewriting.texts import HARD as SENTENCES
 
 TEXT = "\n# Café rules\n\nPlease utilize\nthe “side” ramp.  \n \n\n* Obtain a pass\n"
 HARD = "remuneration"
@@ -27,6 +35,20 @@ PROTECTED = [
     f"````{HARD}```` x",
     f"\n\n[label]:\n  {HARD}\n\n",
 ]
+
+
+@pytest.fixture(scope="module")
+def adviser(engine):
+    with closing(ModelScheduler(lambda: engine, 1)) as models:
+        yield Adviser(models, Glossary())
+
+
+def code_in(markdown):
+    """By a parser that the product does not use for inline markup."""
+    blocks = MarkdownIt().parse(markdown)
+    tokens = (token for block in blocks for token in (block, *(block.children or [])))
+    kinds = ("fence", "code_block", "code_inline", "html_inline", "link_open", "image")
+    return [(token.type, token.content, token.attrs) for token in tokens if token.type in kinds]
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
@@ -84,3 +106,16 @@ def test_code_links_and_front_matter_are_never_flagged_or_changed(engine, front_
         [paragraph.replace("utilize", "use") for paragraph in file.content().paragraphs()]
     )
     assert saved.decode() == text.replace("utilize", "use")
+
+
+@hypothesis_settings(max_examples=15)
+@given(st.lists(st.sampled_from(PROTECTED), min_size=1, max_size=3))
+def test_a_rewrite_never_changes_them_either(adviser, pieces):
+    front_matter = f"---\nsummary: {SENTENCES[0]}\n---\n"
+    sentence = "Applicants who require {} should subsequently notify the department."
+    text = front_matter + "\n".join(map(sentence.format, pieces))
+    file = TextFile(text.encode(), markdown=True)
+    saved = file.save(rewrite_file(adviser, file, 2).paragraphs).decode()
+    assert saved.startswith(front_matter)
+    assert code_in(saved) == code_in(text)
+    assert saved.count(HARD) == text.count(HARD)
