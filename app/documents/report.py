@@ -79,8 +79,12 @@ def _stage(analysis: Analysis, sentences: list[_Sentence], parts: int) -> Stage:
 def _hard_words(
     adviser: Adviser, text: str, highlights: list[Highlight], grade: int
 ) -> list[HardWord]:
-    counts = Counter(canonical(highlight.text) for highlight in highlights)
-    firsts = {canonical(highlight.text): highlight for highlight in reversed(highlights)}
+    written = [canonical(highlight.text) for highlight in highlights]
+    # A plural is counted with its singular, if that is in the text too.
+    found_words = set(written)
+    singulars = [w[:-1] if w.endswith("s") and w[:-1] in found_words else w for w in written]
+    counts = Counter(singulars)
+    firsts = dict(zip(reversed(written), reversed(highlights), strict=True))
     words = []
     telling = sorted(counts, key=lambda w: -firsts[w].score * counts[w] ** 0.5)[:_HARD_WORDS]
     spans = [Span(firsts[word].start, firsts[word].end) for word in telling]

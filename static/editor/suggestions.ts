@@ -1,5 +1,6 @@
 /** Suggestion lists, fetched ahead for what is on screen so that a click opens at once. */
-import type { Api } from "../lib/api";
+import { type Api, ApiError } from "../lib/api";
+import { Timer } from "../lib/dom";
 import type { Question, SuggestionList } from "./types";
 
 interface Entry {
@@ -20,6 +21,7 @@ export class Suggestions {
   private readonly entries = new Map<string, Entry>();
   private ahead: Question[] = [];
   private fetchingAhead = false;
+  private readonly retry = new Timer(() => void this.prefetch(this.ahead));
 
   constructor(
     private readonly api: Api,
@@ -41,12 +43,18 @@ export class Suggestions {
     this.ahead = questions;
     if (this.fetchingAhead) return;
     this.fetchingAhead = true;
+    this.retry.stop();
+    let next: Question | undefined;
     try {
-      for (let next; (next = this.ahead.shift()); ) {
+      while ((next = this.ahead.shift())) {
         if (!this.entry(next)) await this.fetch(next, true);
       }
-    } catch {
-      this.ahead = []; // busy or offline: the next scroll or edit tries again
+    } catch (error) {
+      // Even this page's own grading can make the server busy for a moment.
+      // After any other failure, the next scroll or edit tries again.
+      const seconds = error instanceof ApiError ? error.retryAfter : 0;
+      this.ahead = seconds ? [next!, ...this.ahead] : [];
+      if (seconds) this.retry.start(seconds * 1000);
     } finally {
       this.fetchingAhead = false;
     }

@@ -153,6 +153,14 @@ def test_offline_a_prefetched_list_opens_and_the_choice_is_sent_later(
     expect_votes(("utilize", "accept", "use"))
 
 
+def test_a_prefetch_that_was_refused_as_busy_is_asked_again(page, url):
+    busy = {"status": 503, "headers": {"Retry-After": "1"}}
+    page.route("**/suggest", lambda route: route.fulfill(**busy), times=4)
+    page.goto(url)
+    paste(page, "Please utilize the door.")
+    expect(page.locator("#findings .hint")).to_contain_text(["use"])
+
+
 def test_composition_is_not_disturbed(opened):
     devtools = opened.context.new_cdp_session(opened)
     for partial in ("に", "にほ"):

@@ -106,6 +106,13 @@ def test_the_report(local, client):
     assert "<polyline" in client.get(f"{path}/report").text
 
 
+def test_the_report_counts_a_plural_with_its_singular(local):
+    text = b"Some chloroplasts are green. One chloroplast is not."
+    key = local.call("POST", "/documents/upload", content=text, params={"name": "a.txt"})["id"]
+    (word,) = local.call("GET", f"/documents/{key}/report")["hard_words"]
+    assert (word["text"], word["count"]) == ("chloroplast", 2)
+
+
 def test_documents_and_terms_are_part_of_a_writers_data(local, services):
     upload(local)
     local.call("POST", "/glossary", {"term": "ramp", "action": "keep"})

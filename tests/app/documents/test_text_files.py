@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from app.documents.text_file import TextFile
 from app.rewriting.files import rewrite_file
 from app.writing.adviser import Adviser
-from app.writing.scheduler import ModelScheduler
+from app.scheduler import ModelScheduler
 from ml.errors import InvalidInput
 from ml.glossary import Glossary
 from tests.app.rewriting.texts import HARD as SENTENCES
