@@ -17,7 +17,7 @@ LONG = "\n\n".join([HARD[0], *[" ".join([EASY] * 8)] * 42, HARD[1]])
 
 def opened(page, url, text, html=None):
     page.goto(url)
-    page.get_by_role("combobox", name="Readers").select_option("4")
+    page.get_by_role("combobox", name="Readers").select_option("5")
     paste(page, text, html)
 
 

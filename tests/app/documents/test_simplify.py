@@ -23,7 +23,7 @@ def simplify(settings, engine, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def simplify(*arguments, stdin=None):
-        command = ["simplify", "--grade", "4", *arguments]
+        command = ["simplify", "--grade", "5", *arguments]
         return CliRunner().invoke(
             cli, command, stdin, environment(settings), catch_exceptions=False
         )
@@ -36,9 +36,9 @@ def test_a_new_file_keeps_the_encoding_and_the_withheld_are_listed(settings, tmp
     source = tmp_path / "notice.md"
     source.write_text(f"{head}{' '.join(HARD)}\n", "utf-16", newline="\r\n")
     before = source.read_bytes()
-    run = plainer(settings, "simplify", source, "--grade", "4")
+    run = plainer(settings, "simplify", source, "--grade", "5")
     assert (run.returncode, run.stdout, source.read_bytes()) == (0, "", before)
-    written = (tmp_path / "notice.grade4.md").read_bytes()
+    written = (tmp_path / "notice.grade5.md").read_bytes()
     assert written != before
     assert written.decode("utf-16").startswith(head.replace("\n", "\r\n"))
     assert f"{source}:7:1: withheld" in run.stderr
@@ -61,7 +61,7 @@ def test_a_diff_standard_output_and_in_place_agree(simplify, tmp_path):
 def test_nothing_is_overwritten_unasked(simplify, tmp_path):
     (tmp_path / "a.txt").write_text(EASY)
     (tmp_path / "link.txt").symlink_to("a.txt")
-    (earlier := tmp_path / "a.grade4.txt").write_text("Mine.")
+    (earlier := tmp_path / "a.grade5.txt").write_text("Mine.")
     for arguments, message in {
         (): "exists",
         ("-o", "link.txt", "--force"): "is the input",

@@ -43,7 +43,7 @@ def before_each_sentence(monkeypatch):
 
 def test_a_job_gives_what_one_request_would(local, services, settings):
     local.call("POST", "/glossary", {"term": "notify", "action": "keep"})
-    body = {"text": f"🙂\n\n{EASY} {HARD[0]}", "grade": 4, "offsets": "utf16"}
+    body = {"text": f"🙂\n\n{EASY} {HARD[0]}", "grade": 5, "offsets": "utf16"}
     expected = local.call("POST", "/rewrite", body)
     settings.max_rewrite_chars = 10
     path = start(local, body)

@@ -5,7 +5,7 @@ from tests.app.rewriting.texts import EASY, HARD, TEXT
 
 
 def rewrite(actor, text, **options):
-    return actor.call("POST", "/rewrite", {"text": text, "grade": 4, **options})
+    return actor.call("POST", "/rewrite", {"text": text, "grade": 5, **options})
 
 
 def drafts(reply):
