@@ -47,6 +47,15 @@ def _export_word_head(vocabulary: list[str], weights: Weights, path: Path) -> No
     )
 
 
+def _write_vocabulary_map(vocabulary: list[str], path: Path) -> None:
+    """CTranslate2 can then score the common pieces and the source's own alone, which is quicker."""
+    known, lines = set(vocabulary), ["\t" + " ".join(vocabulary[: bases.COMMON_PIECES])]
+    for piece in vocabulary:
+        cases = {piece, piece[0] + piece[1:].lower(), piece[0] + piece[1:].capitalize()}
+        lines.append(f"{piece}\t{' '.join(sorted(cases & known))}")
+    path.write_text("\n".join(lines) + "\n", "utf-8")
+
+
 def convert(base: bases.Base, source: Path, folder: Path, adapter: Path | None) -> None:
     weights = load_file(source / "model.safetensors")
     if adapter:
@@ -70,6 +79,8 @@ def convert(base: bases.Base, source: Path, folder: Path, adapter: Path | None) 
     elif base == bases.MINILM:
         head = {name: w for name, w in weights.items() if not name.startswith("roberta.")}
         np.savez(partial / "head.npz", allow_pickle=False, **head)
+    else:
+        _write_vocabulary_map(vocabulary, partial / "vmap.txt")
     shutil.copyfile(source / "tokenizer.json", partial / "tokenizer.json")
     partial.rename(folder)
 

@@ -29,6 +29,11 @@ def evidence(sentence: Editable, change: Change) -> Iterator[str]:
     yield from (f"{a}~{b}" for a, b in product(_content(old), _content(new)))
 
 
+def uses(sentence: Editable) -> list[str]:
+    """Counted beside the changes, to tell a word that rewrites replace from one that they keep."""
+    return _content(lemmas(sentence.words))
+
+
 def _form(word: str) -> str:
     """A rough inflection, so that a changed tense or number shows."""
     if word == lemmas([word])[0]:
@@ -65,24 +70,35 @@ class EditFeatures:
             for measure in range(7)
         ]
 
-    def _fluency(self, left: list[str], old: list[str], new: list[str], right: list[str]) -> list[float]:
+    def _senses(self, old: list[str]) -> list[float]:
+        """A word with many senses is more often replaced in the wrong one."""
+        senses = [self._resources.wordnet.senses(old[-1], pos) for pos in "nvar" if old]
+        return [sum(map(len, senses)), sum(map(bool, senses))]
+
+    def _fluency(
+        self, left: list[str], old: list[str], new: list[str], right: list[str]
+    ) -> list[float]:
         trigram = self._resources.trigram
         was, now = (trigram.fit(left, words, right) for words in (old, new))
         gain = trigram.score([*left, *new, *right]) - trigram.score([*left, *old, *right])
         seams = trigram.fit(left, [*new, *right], []), trigram.fit([], [*left, *new], right)
         return [now, now - was, gain, *seams]
 
-    def of(self, sentence: Editable, change: Change, counts: Counts) -> list[float]:
+    def of(
+        self, sentence: Editable, change: Change, counts: Counts, is_drafted: bool
+    ) -> list[float]:
         start, end, words = change.start, change.end, sentence.words
         old_words, new_words = words[start:end], change.words
         old, new = lemmas(old_words), lemmas(new_words)
         gone, come = _content(old), _content(new)
         rest = set(lemmas(words[:start] + words[end:]))
         seen, edited = counts(_edit_key(old, new)), counts(_edit_key(old, ["*"]))
+        used = counts(gone[-1]) if gone else _UNKNOWN
         zipf = self._resources.words.zipf
         left, right = words[max(start - _CONTEXT, 0) : start], words[end : end + _CONTEXT]
         heads = [(_content(side) or [""])[-1] for side in (old_words, new_words)]
         return [
+            is_drafted, used, seen / (used + 1), edited / (used + 1), *self._senses(gone),
             seen, edited, seen / (edited + 1), counts(_edit_key(new, old)),
             *self._meaning(gone, come, counts),
             *self._fluency(left, old_words, new_words, right),

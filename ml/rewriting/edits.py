@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from ml.rewriting.meaning.reading import lemma_of
+from ml.text.articles import indefinite_article
 
 LONGEST_CHANGE = 6  # tokens on either side
 _TOKEN = re.compile(r"\s*(?:\w+(?:[-'.,:]\w+)*|\S)")  # each keeps the space before it
@@ -56,7 +57,21 @@ class Editable:
         """Where as many words come as go, each may be right though its neighbour is wrong."""
         if 1 < len(change.tokens) == change.end - change.start:
             for place, token in enumerate(change.tokens, change.start):
-                yield Change(place, place + 1, (token,), change.before * (place == change.start), "")
+                yield Change(
+                    place, place + 1, (token,), change.before * (place == change.start), ""
+                )
+
+    def replacing(self, start: int, end: int, wording: str) -> Change | None:
+        """None where the words are a name, or are stuck to a mark."""
+        old = "".join(self._tokens[start:end])
+        if not old.startswith(" ") or not old[1 + (start == 0) :].islower():
+            return None
+        first, *rest = wording.split()
+        first = indefinite_article(rest[0]) if first == "a" and rest else first
+        tokens = [first.capitalize() if old[1].isupper() else first, *rest]
+        has_article = self.words[start - 1 : start] == ["a"]
+        article = indefinite_article(wording) * has_article
+        return Change(start, end, tuple(f" {token}" for token in tokens), article, "")
 
     def apply(self, changes: Iterable[Change]) -> str:
         """The changes must not touch."""

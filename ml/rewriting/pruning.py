@@ -5,7 +5,9 @@ The simplifier is small, and most of its bold drafts hold one bad change among g
 
 import gzip
 import json
-from collections.abc import Iterable, Sequence
+import math
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
@@ -13,52 +15,55 @@ from ml.paths import model_file
 from ml.resources import Resources
 from ml.rewriting.edit_features import EditFeatures
 from ml.rewriting.edits import LONGEST_CHANGE, Change, Editable
+from ml.rewriting.remembered import recall
 from ml.trees import Trees
 
-EDIT_COUNTS, EDIT_TREES = "edits.json.gz", "edits.txt.gz"
+EDIT_TABLES, EDIT_TREES = "edits.json.gz", "edits.txt.gz"
 LEAST_CONFIDENCE = 0.88
+_SHARES = (1, 0.65, 0.3)  # of the sure changes, in each version
 
 
 def is_short(change: Change) -> bool:
     return max(change.end - change.start, len(change.tokens)) <= LONGEST_CHANGE
 
 
-def _apart(changes: Iterable[Change]) -> list[Change]:
-    """Of changes that touch, the first."""
-    kept: list[Change] = []
-    for change in changes:
-        if not any(map(change.touches, kept)):
-            kept.append(change)
-    return kept
-
-
 class Pruner:
     def __init__(self, resources: Resources) -> None:
-        counts, trees = (
-            model_file(resources.folder, name).read_bytes() for name in (EDIT_COUNTS, EDIT_TREES)
+        tables, trees = (
+            model_file(resources.folder, name).read_bytes() for name in (EDIT_TABLES, EDIT_TREES)
         )
-        self._counts: dict[str, int] = json.loads(gzip.decompress(counts))
+        stored = json.loads(gzip.decompress(tables))
+        self._counts: Counter[str] = Counter(stored["counts"])
+        self._wordings: dict[str, list[str]] = stored["wordings"]
         self._trees, self._features = Trees.from_bytes(trees), EditFeatures(resources)
 
-    def confidences(self, sentence: Editable, changes: Sequence[Change]) -> dict[Change, float]:
-        rows = [self._features.of(sentence, c, lambda key: self._counts.get(key, 0)) for c in changes]
+    def confidences(self, sentence: Editable, drafted: Collection[Change]) -> dict[Change, float]:
+        """For the drafts' changes, and for those that the training pairs made to the same words."""
+        changes = list(dict.fromkeys([*drafted, *recall(sentence, self._wordings)]))
+        rows = [
+            self._features.of(sentence, change, self._counts.__getitem__, change in drafted)
+            for change in changes
+        ]
         scores = self._trees.predict(np.array(rows, dtype=np.float32))
         return dict(zip(changes, scores.tolist(), strict=True))
 
-    def prune(self, source: str, drafts: Sequence[str]) -> list[str]:
-        """One sentence with the sure changes of all the drafts, then one with those of each."""
+    def prune(self, source: str, drafts: Sequence[str], allows: Callable[[str], bool]) -> list[str]:
+        """The source with all the sure changes, then with fewer and fewer of them.
+
+        `allows` is asked about each change alone, so that one broken rule costs only that change.
+        """
         sentence = Editable(source)
-        proposed = [
-            [
-                part
-                for change in filter(is_short, sentence.changes(draft))
-                for part in (change, *sentence.word_for_word(change))
-            ]
+        drafted = [
+            part
             for draft in drafts
+            for change in filter(is_short, sentence.changes(draft))
+            for part in (change, *sentence.word_for_word(change))
         ]
-        pooled = list(dict.fromkeys(change for changes in proposed for change in changes))
-        confidence = self.confidences(sentence, pooled)
-        ranked = sorted(pooled, key=lambda change: -confidence[change])
-        sure = [change for change in ranked if confidence[change] >= LEAST_CONFIDENCE]
-        choices = [sure, *([c for c in sure if c in changes] for changes in proposed)]
-        return list(dict.fromkeys(sentence.apply(_apart(chosen)) for chosen in choices if chosen))
+        confidence = self.confidences(sentence, drafted)
+        kept: list[Change] = []
+        for change in sorted(confidence, key=lambda change: -confidence[change]):
+            is_open = confidence[change] >= LEAST_CONFIDENCE and not any(map(change.touches, kept))
+            if is_open and allows(sentence.apply([change])):
+                kept.append(change)
+        counts = {math.ceil(len(kept) * share) for share in _SHARES} - {0}
+        return [sentence.apply(kept[:count]) for count in sorted(counts, reverse=True)]

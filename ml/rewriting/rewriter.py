@@ -1,6 +1,7 @@
 """From a sentence to its faithful rewrite nearest a grade, or to the reason that there is none."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from ml.glossary import Glossary
@@ -14,6 +15,7 @@ from ml.rewriting.estimator import Estimator
 from ml.rewriting.house_terms import breaks_glossary, ruled_terms
 from ml.rewriting.masking import Masked
 from ml.rewriting.meaning.checks import Checks
+from ml.rewriting.meaning.reading import Fault
 from ml.rewriting.meaning.rules import Rules
 from ml.rewriting.prose import prose_of, readable
 from ml.rewriting.pruning import Pruner
@@ -25,9 +27,9 @@ from ml.text.tokens import token_texts
 
 # For each draft: the share of the way down to the grade that it aims at, and its boldness.
 _AIMS = ((1.0, 1.0), (1.3, 1.3), (1.0, 0.5), (0.4, 0.5))
-_LEAST_PROGRESS = 0.1  # grades
 _LONGEST_SENTENCE = 2_000  # characters, with its links
 _TOO_LONG = "The sentence is too long to rewrite safely. Split it, and try again."
+_NOT_SURE = "No simpler wording was sure to keep the meaning."
 _NO_EASIER = "No draft was easier than the sentence."
 
 
@@ -91,22 +93,31 @@ class Rewriter:
             Controls.towards(before, before - share * (before - grade), boldness)
             for share, boldness in _AIMS
         ]
-        passed, faults = [], []
-        for draft in self.simplifier.drafts(masked.text, aims, self.vocabulary.of(masked.text)):
-            restored = masked.restore(draft)
-            if draft == masked.text:
-                continue
-            if restored is None:
+        source = masked.text
+        drafts = self.simplifier.drafts(source, aims, self.vocabulary.of(source))
+        faults = []
+
+        def passes(check: Callable[[str, str], Fault | None], draft: str) -> bool:
+            if masked.restore(draft) is None:
                 faults.append("lost or moved a link, a quotation or a protected term")
-            elif breaks_glossary(masked.text, draft, glossary):
+            elif breaks_glossary(source, draft, glossary):
                 faults.append("used a word that the glossary rules out")
-            elif fault := self.checks.fault(masked.text, draft):
+            elif fault := check(source, draft):
                 faults.append(fault.reason)
-            elif round(before - (after := self._grade(restored, markdown)), 1) >= _LEAST_PROGRESS:
-                passed.append(Alternative(restored, after))
-        if not passed:
-            raise _NoRewrite(f"The best draft {faults[0]}." if faults else _NO_EASIER)
-        return sorted(passed, key=lambda draft: abs(draft.grade - grade))
+            else:
+                return True
+            return False
+
+        versions = self.pruner.prune(source, drafts, partial(passes, self.checks.rules.fault))
+        restored = [masked.restore(v) for v in versions if passes(self.checks.fault, v)]
+        # With no change of the model's, the glossary's own replacements may still help.
+        texts = filter(None, restored or [masked.restore(source)])
+        graded = (Alternative(text, self._grade(text, markdown)) for text in texts)
+        if easier := [version for version in graded if version.grade < before]:
+            return sorted(easier, key=lambda version: abs(version.grade - grade))
+        if faults and not restored:
+            raise _NoRewrite(f"The best draft {faults[-1]}.")
+        raise _NoRewrite(_NO_EASIER if restored else _NOT_SURE)
 
 
 def _masked(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import ctranslate2
 
-from ml.neural.bases import load_tokenizer
+from ml.neural.bases import COMMON_PIECES, load_tokenizer
 from ml.neural.encoder import THREADS
 from ml.rewriting.controls import Controls, control_token
 
@@ -21,8 +21,8 @@ class Simplifier:
         )
         self._tokenizer = load_tokenizer(folder)
         # Pieces that can be ruled out, each as the sequence that CTranslate2 wants.
-        vocabulary = self._tokenizer.get_vocab()
-        self._optional = {piece: [piece] for piece in vocabulary if piece not in _ALWAYS}
+        common = map(self._tokenizer.id_to_token, range(COMMON_PIECES))
+        self._optional = {piece: [piece] for piece in common if piece not in _ALWAYS}
 
     def _pieces(self, sentence: str) -> list[str]:
         return list(self._tokenizer.encode(f" {sentence}", add_special_tokens=False).tokens)
@@ -54,6 +54,7 @@ class Simplifier:
             max_batch_size=_BATCH,
             max_decoding_length=int(max(map(len, sources), default=0) * 1.4) + 16,
             return_end_token=True,
+            use_vmap=bool(words),
             suppress_sequences=self._ruled_out(sources, words) if words else None,
         )
         written = (result.hypotheses[0][2:] for result in results)
@@ -62,7 +63,9 @@ class Simplifier:
     def _text(self, pieces: list[str]) -> str:
         return str(self._tokenizer.decode(list(map(self._tokenizer.token_to_id, pieces)))).strip()
 
-    def drafts(self, sentence: str, controls: Sequence[Controls], words: Collection[str]) -> list[str]:
+    def drafts(
+        self, sentence: str, controls: Sequence[Controls], words: Collection[str]
+    ) -> list[str]:
         """The distinct drafts for these tokens, from one batch."""
         distinct = {each.number: each for each in controls}.values()
         written = self.generate([(sentence, each) for each in distinct], words)

@@ -36,6 +36,8 @@ class Vocabulary:
         """Lower case: its own words, grammar, and what rewrites are known to put in their place."""
         own = {word.lower for word in Reading.of(sentence).words}
         lemmas = set(map(lemma_of, own))
-        known = {new for old in lemmas for new in (*self._kinship.reworded(old), *self._listed(old))}
+        known = {
+            new for old in lemmas for new in (*self._kinship.reworded(old), *self._listed(old))
+        }
         inflected = (_inflections(lemma) for lemma in (*lemmas, *known, *_GRAMMAR))
         return own.union(FUNCTION_WORDS, *inflected)

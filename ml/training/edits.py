@@ -11,14 +11,16 @@ from sklearn.metrics import roc_auc_score
 from ml.datasets.pairs import Judged, read_judged, read_written
 from ml.lexicon.vectors import Floats
 from ml.resources import Resources
-from ml.rewriting.edit_features import EditFeatures, evidence
+from ml.rewriting.edit_features import EditFeatures, evidence, uses
 from ml.rewriting.edits import Editable
-from ml.rewriting.pruning import EDIT_COUNTS, EDIT_TREES, LEAST_CONFIDENCE, is_short
+from ml.rewriting.pruning import EDIT_TABLES, EDIT_TREES, LEAST_CONFIDENCE, is_short
+from ml.rewriting.remembered import commonest, memorable
 from ml.training import credits
 from ml.training.job import SEED, Card, Job
 from ml.trees import Trees
 
-_TREES = 500
+_TREES = 600
+_KINDS = ("edits", "recalled")  # changes from drafts, and from the table of wordings
 _SETTINGS = {
     "objective": "binary", "learning_rate": 0.025, "num_leaves": 12, "min_data_in_leaf": 25,
     "feature_fraction": 0.4, "bagging_fraction": 0.8, "bagging_freq": 1, "lambda_l2": 5,
@@ -26,39 +28,47 @@ _SETTINGS = {
 }  # fmt: skip
 
 
-def _evidence_by_source() -> dict[str, set[str]]:
+def _from_pairs() -> tuple[dict[str, set[str]], dict[str, list[str]]]:
+    """Each source's evidence, and the commonest wordings of each phrase."""
     found: dict[str, set[str]] = defaultdict(set)
+    memories = set()
     for source, target, _ in read_written():
         sentence = Editable(source)
+        found[source].update(uses(sentence))
         for change in filter(is_short, sentence.changes(target)):
             found[source].update(evidence(sentence, change))
-    return found
+            memories.add((source, memorable(sentence, change)))
+    return found, commonest(memory for _, memory in memories if memory)
 
 
 def train(job: Job) -> Card:
-    by_source = _evidence_by_source()
+    by_source, wordings = _from_pairs()
     counts = Counter(key for keys in by_source.values() for key in keys)
     features = EditFeatures(Resources(job.models))
 
-    def row(judged: Judged) -> list[float] | None:
+    def row(judged: Judged, kind: str) -> list[float] | None:
         sentence = Editable(judged.source)
         changes = sentence.changes(judged.draft)
         own = by_source.get(judged.source, ())  # a sentence's own rewrites must not vouch for it
         if len(changes) != 1:
             return None
-        return features.of(sentence, changes[0], lambda key: counts[key] - (key in own))
+        return features.of(
+            sentence, changes[0], lambda key: counts[key] - (key in own), kind == "edits"
+        )
 
     def table(held_out: bool) -> tuple[Floats, Floats]:
-        edits = read_judged("edits", held_out=held_out)
-        rows = np.float32([[*found, e.is_faithful] for e in edits if (found := row(e))])
-        return rows[:, :-1], rows[:, -1]
+        edits = [(e, kind) for kind in _KINDS for e in read_judged(kind, held_out=held_out)]
+        found = [[*own, edit.is_faithful] for edit, kind in edits if (own := row(edit, kind))]
+        rows = np.array(found, dtype=np.float32)
+        return rows[:, :-1].copy(), rows[:, -1].copy()
 
     rows, labels = table(held_out=False)
     dataset = lightgbm.Dataset(rows, labels)
     trees = Trees(lightgbm.train({**_SETTINGS, "verbosity": -1}, dataset, _TREES))
     (job.models / EDIT_TREES).write_bytes(trees.to_bytes())
-    packed = json.dumps(counts, sort_keys=True, separators=(",", ":")).encode()
-    (job.models / EDIT_COUNTS).write_bytes(gzip.compress(packed, mtime=0))
+    tables = {"counts": counts, "wordings": wordings}
+    packed = json.dumps(tables, sort_keys=True, separators=(",", ":")).encode()
+    (job.models / EDIT_TABLES).write_bytes(gzip.compress(packed, mtime=0))
     held_rows, is_right = table(held_out=True)
     scores = trees.predict(held_rows)
     is_kept = scores >= LEAST_CONFIDENCE

@@ -1,5 +1,6 @@
 """The entailment model, tuned to tell a faithful simplification from a fluent wrong one."""
 
+import random
 from collections.abc import Iterator
 
 import torch
@@ -11,11 +12,10 @@ from ml.rewriting.meaning.kinship import Kinship
 from ml.training import credits
 from ml.training.adapters import DEVICE, ON_GPU, batches, fit, save_adapter
 from ml.training.encoders import RANK, Entailer
-from ml.training.job import Card, Job
+from ml.training.job import SEED, Card, Job
 from ml.training.spoiling import Example, Spoiler, both_ways
 
-_BATCH, _RATE = (128, 1e-3) if ON_GPU else (16, 6e-4)
-_SPOILED_EPOCHS, _JUDGED_EPOCHS = (2, 2) if ON_GPU else (1, 1)
+_MOST, _EPOCHS, _BATCH, _RATE = (200_000, 2, 128, 1e-3) if ON_GPU else (3_200, 1, 16, 5e-4)
 _ONE_PAIR_IN = 1 if ON_GPU else 21  # odd, to take light and thorough rewrites in turn
 
 
@@ -46,15 +46,14 @@ def train(job: Job) -> Card:
         yield torch.nn.functional.binary_cross_entropy_with_logits(odds, labels)
 
     untuned = separation()
-    # Real drafts come last, mixed with enough made-up faults that those are not forgotten.
-    steps = batches(spoiled, _BATCH, _SPOILED_EPOCHS, _length)
-    steps += batches(judged + spoiled[::7], _BATCH, _JUDGED_EPOCHS, _length)
+    examples = random.Random(SEED).sample(spoiled + judged, min(len(spoiled + judged), _MOST))
+    steps = batches(examples, _BATCH, _EPOCHS, _length)
     fit(job, "entailment", model.train(), steps, losses, _RATE)
     save_adapter(model, job.models / "entailment.safetensors")
     return Card(
         "Entailment between a sentence and its rewrite: a LoRA adapter on an NLI model, trained on "
         "faithful rewrites, on copies of them spoiled by rule or by BART, and on labelled drafts.",
         [credits.MINILM, credits.BART, credits.OWN_PAIRS, credits.OWN_DRAFTS],
-        {"made examples": len(spoiled), "labelled drafts": len(judged) // 2, "rank": RANK},
+        {"examples": len(examples), "rank": RANK, "epochs": _EPOCHS, "learning rate": _RATE},
         {"AUC on held-out drafts, untuned": untuned, "AUC on held-out drafts": separation()},
     )

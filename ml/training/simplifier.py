@@ -40,7 +40,7 @@ class _Size(NamedTuple):
 _SIZE = (
     _Size(100_000, 1.0, 4, 128, 1.5e-3, 90, 96, 2e-4, 500)
     if ON_GPU
-    else _Size(15_000, 0.3, 1, 16, 1e-3, 50, 12, 3e-4, 100)
+    else _Size(15_000, 0.3, 1, 16, 1e-3, 30, 12, 4e-4, 60)
 )
 _SAMPLES, _PER_UPDATE = (8, 24) if ON_GPU else (4, 6)  # of each prompt, and prompts
 _SUPERVISED_WEIGHT = 0.1  # of cross-entropy during RL

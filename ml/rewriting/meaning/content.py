@@ -36,7 +36,9 @@ def _surplus(own: Reading, other: Reading) -> list[Word]:
     return [word for word in own.content if word.lemma in counts]
 
 
-def _turned(source: Reading, draft: Reading, unmatched: list[Word], kinship: Kinship) -> tuple[Word, Word] | None:
+def _turned(
+    source: Reading, draft: Reading, unmatched: list[Word], kinship: Kinship
+) -> tuple[Word, Word] | None:
     """A word that gave way to its opposite, where no "not" makes up for it."""
     if len(markers_of(draft).stated["not"]) != len(markers_of(source).stated["not"]):
         return None
