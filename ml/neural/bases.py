@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 from ml.errors import ModelUnavailable
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
-COMMON_PIECES = 16_000  # their vocabularies are in order of frequency
+COMMON_PIECES = 14_000  # their vocabularies are in order of frequency
 
 
 class Base(NamedTuple):

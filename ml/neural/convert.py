@@ -47,9 +47,9 @@ def _export_word_head(vocabulary: list[str], weights: Weights, path: Path) -> No
     )
 
 
-def _write_vocabulary_map(vocabulary: list[str], path: Path) -> None:
+def _write_vocabulary_map(vocabulary: list[str], controls: list[str], path: Path) -> None:
     """CTranslate2 can then score the common pieces and the source's own alone, which is quicker."""
-    known, lines = set(vocabulary), ["\t" + " ".join(vocabulary[: bases.COMMON_PIECES])]
+    known, lines = set(vocabulary), ["\t" + " ".join(controls + vocabulary[: bases.COMMON_PIECES])]
     for piece in vocabulary:
         cases = {piece, piece[0] + piece[1:].lower(), piece[0] + piece[1:].capitalize()}
         lines.append(f"{piece}\t{' '.join(sorted(cases & known))}")
@@ -69,6 +69,7 @@ def convert(base: bases.Base, source: Path, folder: Path, adapter: Path | None) 
         embeddings = np.array([c.features for c in EVERY_CONTROL]) @ weights["controls"]
         controls = {control_token(number): row for number, row in enumerate(embeddings)}
         spec = bart_spec(config, weights, vocabulary, controls)
+        _write_vocabulary_map(vocabulary, list(controls), partial / "vmap.txt")
     else:
         spec = roberta_spec(config, weights, vocabulary)
     spec.validate()
@@ -79,8 +80,6 @@ def convert(base: bases.Base, source: Path, folder: Path, adapter: Path | None) 
     elif base == bases.MINILM:
         head = {name: w for name, w in weights.items() if not name.startswith("roberta.")}
         np.savez(partial / "head.npz", allow_pickle=False, **head)
-    else:
-        _write_vocabulary_map(vocabulary, partial / "vmap.txt")
     shutil.copyfile(source / "tokenizer.json", partial / "tokenizer.json")
     partial.rename(folder)
 

@@ -74,10 +74,11 @@ def bart_spec(
         activation=Activation.GELU,
         layernorm_embedding=True,
     )
-    table = np.concatenate([weights["shared.weight"], list(added.values())], dtype=np.float32)
+    # They go first: with a vocabulary map, CTranslate2 keeps a prefix token's place between calls.
+    table = np.concatenate([list(added.values()), weights["shared.weight"]], dtype=np.float32)
     spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = table
     spec.decoder.projection.weight = table
-    spec.decoder.projection.bias = np.float32([0] * len(vocabulary) + [_NEVER] * len(added))
+    spec.decoder.projection.bias = np.float32([_NEVER] * len(added) + [0] * len(vocabulary))
     for side, stack in (("encoder", spec.encoder), ("decoder", spec.decoder)):
         stack.scale_embeddings = False
         positions = weights[f"{side}.embed_positions.weight"]
@@ -92,6 +93,6 @@ def bart_spec(
             _fill_linear(layer.ffn.linear_1, weights, f"{name}.fc2")
             _fill_norm(layer.ffn.layer_norm, weights, f"{name}.final_layer_norm")
     spec.config.decoder_start_token = "</s>"
-    spec.register_source_vocabulary([*vocabulary, *added])
-    spec.register_target_vocabulary([*vocabulary, *added])
+    spec.register_source_vocabulary([*added, *vocabulary])
+    spec.register_target_vocabulary([*added, *vocabulary])
     return spec
