@@ -157,3 +157,8 @@ def parse_graded(text: str) -> list[Pair]:
     if not pairs:
         raise InvalidInput("The file holds no pairs.")
     return pairs
+
+
+def read_drop_ins() -> list[list[str]]:
+    """Each has a lemma, its part of speech, and a plainer wording for nearly any sentence."""
+    return [line.split("|") for line in _lines(WRITTEN / "drop-ins.txt")[1:]]

@@ -1,11 +1,12 @@
 """What is known of one change to a sentence, for the model that says whether it is right."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 
 from ml.resources import Resources
 from ml.rewriting.edits import Change, Editable, lemmas
 from ml.rewriting.meaning.reading import FUNCTION_WORDS
+from ml.rewriting.splits import clause_signs
 from ml.text.inflection import lemmas_by_pos
 
 _UNKNOWN = float("nan")
@@ -42,8 +43,18 @@ def _form(word: str) -> str:
 
 
 class EditFeatures:
-    def __init__(self, resources: Resources) -> None:
-        self._resources = resources
+    def __init__(self, resources: Resources, drop_ins: Mapping[str, Sequence[str]]) -> None:
+        self._resources, self._drop_ins = resources, drop_ins
+
+    def _listing(self, old: list[str], new: list[str]) -> list[float]:
+        listed = self._drop_ins.get(" ".join(old), ())
+        near = {
+            word
+            for each in old
+            for wording in self._drop_ins.get(each, ())
+            for word in wording.split()
+        }
+        return [" ".join(new) in listed, len(listed), not near.isdisjoint(_content(new))]
 
     def _likeness(self, old: str, new: str, counts: Counts) -> list[float]:
         resources = self._resources
@@ -100,6 +111,7 @@ class EditFeatures:
         return [
             is_drafted, used, seen / (used + 1), edited / (used + 1), *self._senses(gone),
             seen, edited, seen / (edited + 1), counts(_edit_key(new, old)),
+            *self._listing(old_words, new_words), *clause_signs(sentence, change),
             *self._meaning(gone, come, counts),
             *self._fluency(left, old_words, new_words, right),
             len(old), len(new), len(gone), len(come), len(come) - len(gone),

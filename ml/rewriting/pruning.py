@@ -16,6 +16,7 @@ from ml.resources import Resources
 from ml.rewriting.edit_features import EditFeatures
 from ml.rewriting.edits import LONGEST_CHANGE, Change, Editable
 from ml.rewriting.remembered import recall
+from ml.rewriting.splits import splits
 from ml.trees import Trees
 
 EDIT_TABLES, EDIT_TREES = "edits.json.gz", "edits.txt.gz"
@@ -35,11 +36,14 @@ class Pruner:
         stored = json.loads(gzip.decompress(tables))
         self._counts: Counter[str] = Counter(stored["counts"])
         self._wordings: dict[str, list[str]] = stored["wordings"]
-        self._trees, self._features = Trees.from_bytes(trees), EditFeatures(resources)
+        self._trees = Trees.from_bytes(trees)
+        self._features = EditFeatures(resources, stored["drop-ins"])
 
     def confidences(self, sentence: Editable, drafted: Collection[Change]) -> dict[Change, float]:
-        """For the drafts' changes, and for those that the training pairs made to the same words."""
-        changes = list(dict.fromkeys([*drafted, *recall(sentence, self._wordings)]))
+        """For the drafts' changes, the wordings known for its words, and the usual splits."""
+        changes = list(
+            dict.fromkeys([*drafted, *recall(sentence, self._wordings), *splits(sentence)])
+        )
         rows = [
             self._features.of(sentence, change, self._counts.__getitem__, change in drafted)
             for change in changes

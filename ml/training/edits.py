@@ -8,21 +8,23 @@ import lightgbm
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from ml.datasets.pairs import Judged, read_judged, read_written
+from ml.datasets.pairs import Judged, read_drop_ins, read_judged, read_written
 from ml.lexicon.vectors import Floats
 from ml.resources import Resources
 from ml.rewriting.edit_features import EditFeatures, evidence, uses
 from ml.rewriting.edits import Editable
 from ml.rewriting.pruning import EDIT_TABLES, EDIT_TREES, LEAST_CONFIDENCE, is_short
 from ml.rewriting.remembered import commonest, memorable
+from ml.text.inflection import POS_OF_TAG, forms
 from ml.training import credits
 from ml.training.job import SEED, Card, Job
 from ml.trees import Trees
 
-_TREES = 600
-_KINDS = ("edits", "recalled")  # changes from drafts, and from the table of wordings
+_TREES = 800
+_DEGREES = ("JJR", "JJS")
+_KINDS = ("edits", "recalled")  # changes from drafts, and from wordings and splits
 _SETTINGS = {
-    "objective": "binary", "learning_rate": 0.025, "num_leaves": 12, "min_data_in_leaf": 25,
+    "objective": "binary", "learning_rate": 0.025, "num_leaves": 20, "min_data_in_leaf": 25,
     "feature_fraction": 0.4, "bagging_fraction": 0.8, "bagging_freq": 1, "lambda_l2": 5,
     "seed": SEED, "num_threads": 1,
 }  # fmt: skip
@@ -41,10 +43,23 @@ def _from_pairs() -> tuple[dict[str, set[str]], dict[str, list[str]]]:
     return found, commonest(memory for _, memory in memories if memory)
 
 
+def _drop_ins() -> dict[str, list[str]]:
+    """Each form of a listed word, with its replacements in the same form."""
+    found: dict[str, dict[str, None]] = defaultdict(dict)
+    for lemma, pos, wording in read_drop_ins():
+        for tag in (tag for tag, own in POS_OF_TAG.items() if own == pos and tag not in _DEGREES):
+            for form in (form for form in forms(lemma, tag) if tag != "NNS" or form != lemma):
+                found[form][forms(wording, tag)[0]] = None
+    return {form: list(wordings) for form, wordings in found.items()}
+
+
 def train(job: Job) -> Card:
     by_source, wordings = _from_pairs()
     counts = Counter(key for keys in by_source.values() for key in keys)
-    features = EditFeatures(Resources(job.models))
+    drop_ins = _drop_ins()
+    for form, listed in drop_ins.items():
+        wordings[form] = list(dict.fromkeys([*listed, *wordings.get(form, ())]))
+    features = EditFeatures(Resources(job.models), drop_ins)
 
     def row(judged: Judged, kind: str) -> list[float] | None:
         sentence = Editable(judged.source)
@@ -66,7 +81,7 @@ def train(job: Job) -> Card:
     dataset = lightgbm.Dataset(rows, labels)
     trees = Trees(lightgbm.train({**_SETTINGS, "verbosity": -1}, dataset, _TREES))
     (job.models / EDIT_TREES).write_bytes(trees.to_bytes())
-    tables = {"counts": counts, "wordings": wordings}
+    tables = {"counts": counts, "wordings": wordings, "drop-ins": drop_ins}
     packed = json.dumps(tables, sort_keys=True, separators=(",", ":")).encode()
     (job.models / EDIT_TABLES).write_bytes(gzip.compress(packed, mtime=0))
     held_rows, is_right = table(held_out=True)

@@ -133,7 +133,7 @@ def _scores(name: str, policy: Policy, prompts: list[Prompt], judges: Judges) ->
     pairs = [Pair(prompt.source, draft) for prompt, draft in zip(prompts, drafts, strict=True)]
     return {
         f"grade error, {name}": mean(abs(p.controls.grade - grade) for p, grade in grades),
-        f"share that passes the checks, {name}": len(judges.faithful(pairs)) / len(pairs),
+        f"share judged faithful, {name}": len(judges.faithful(pairs)) / len(pairs),
     }
 
 

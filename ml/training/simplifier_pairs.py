@@ -4,12 +4,11 @@ import random
 from collections.abc import Callable, Sequence
 
 from ml.datasets.pairs import Pair, read_public, read_written
-from ml.rewriting.meaning.checks import LEAST_ENTAILMENT
 from ml.training.adapters import ON_GPU, load_adapter
 from ml.training.encoders import Entailer, Regressor
 from ml.training.job import SEED, Job
 
-_LONGEST_WORDS, _LEAST_GAP = 70, 0.1
+_LONGEST_WORDS, _LEAST_GAP, _LEAST_ENTAILMENT = 70, 0.1, 0.4
 KeepsFacts = Callable[[Sequence[tuple[str, str]]], list[bool]]
 Graded = tuple[str, str, float, float]  # source, target, and the grade of each
 
@@ -23,7 +22,9 @@ class Judges:
     def faithful(self, pairs: Sequence[Pair]) -> list[Pair]:
         kept = _passing(pairs, self.keeps_facts)
         scores = self.entailer.both_ways([pair[:2] for pair in kept])
-        return [pair for pair, score in zip(kept, scores, strict=True) if score >= LEAST_ENTAILMENT]
+        return [
+            pair for pair, score in zip(kept, scores, strict=True) if score >= _LEAST_ENTAILMENT
+        ]
 
 
 def _passing(pairs: Sequence[Pair], keeps_facts: KeepsFacts) -> list[Pair]:

@@ -4,7 +4,8 @@ from ml.rewriting.entailment import Entailment
 from ml.rewriting.meaning.reading import Fault
 from ml.rewriting.meaning.rules import Rules
 
-LEAST_ENTAILMENT = 0.5
+# The tuned model is doubtful: at 0.5 it would stop a quarter of people's faithful rewrites.
+LEAST_ENTAILMENT = 0.1
 
 
 class Checks:

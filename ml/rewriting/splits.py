@@ -1,0 +1,65 @@
+"""Places where a sentence might be split in two, and the signs of whether that would work."""
+
+from collections.abc import Iterator
+
+from ml.rewriting.edits import Change, Editable
+from ml.rewriting.meaning.reading import FUNCTION_WORDS
+from ml.text.inflection import lemmas_by_pos
+
+_JOINS = {
+    ";": [""], ", and": [""], ", but": ["But"], ", so": ["So"], ", yet": ["Yet"],
+    ", although": ["But"], ", though": ["But"], ", whereas": ["But"],
+    ", because": ["This is because"], ", since": ["This is because"], ", as": ["This is because"],
+    ", which": ["This", "It", "They"], ", where": ["There"], "and": ["It", "They"],
+    "but": ["But it", "But they"], ", including": ["These include"],
+}  # fmt: skip
+_FINITE = frozenset(
+    "is are was were has have had do does did can cannot could may might must shall should will "
+    "would".split()
+)
+_SUBORDINATES = frozenset(
+    "if unless when whenever while although though because since once after before until whether "
+    "that which who where".split()
+)
+_PRONOUNS = frozenset("i you he she it we they there this these".split())
+_DETERMINERS = frozenset("a the its his her their our your some many most no each all".split())
+_SHORTEST_PART = 4  # tokens
+
+
+def splits(sentence: Editable) -> Iterator[Change]:
+    words = sentence.words
+    for start in range(_SHORTEST_PART, len(words) - _SHORTEST_PART):
+        for end in (start + 1, start + 2):
+            for opening in _JOINS.get(" ".join(words[start:end]), ()):
+                is_bare = words[start].isalpha()
+                if not is_bare or (words[start - 1] != "," and _is_verb(words[end])):
+                    yield sentence.splitting(start, end, opening)
+
+
+def _is_verb(word: str) -> bool:
+    return word in _FINITE or ("v" in lemmas_by_pos(word) and word.endswith(("s", "ed")))
+
+
+def _first_verb(words: list[str], *, is_sure: bool) -> int:
+    found = (n for n, word in enumerate(words) if (word in _FINITE if is_sure else _is_verb(word)))
+    return next(found, -1)
+
+
+def clause_signs(sentence: Editable, change: Change) -> list[float]:
+    """Whether each side of a change looks like a whole clause, and what starts the second."""
+    left, right = sentence.words[: change.start], [*sentence.words[change.end :], "."]
+    new, last = change.words, (left or [""])[-1]
+    subject = [word for word in left[:6] if word in _PRONOUNS or word not in FUNCTION_WORDS]
+    is_plural = any(word in ("are", "were", "have", "they") for word in left)
+    return [
+        *(_first_verb(side, is_sure=sure) for side in (left, right) for sure in (True, False)),
+        left.count(","), right.count(","), left.count("(") - left.count(")"), ":" in left,
+        not _SUBORDINATES.isdisjoint(left[:1]), len(_SUBORDINATES.intersection(left[1:])),
+        right[0] in _PRONOUNS, right[0] in _DETERMINERS, right[0] in _FINITE, right[0] in ("of", "to"),
+        right[0].endswith("s"), right[0].endswith("ed"), right[0].endswith("ing"),
+        *(pos in lemmas_by_pos(right[0]) for pos in "nva"),
+        last in _DETERMINERS, last in _FINITE, last.endswith("s"), is_plural,
+        bool(subject) and subject[0] in ("he", "she", "you", "we", "i"),
+        *(word in new for word in ("it", "they", "this", "but", "so")),
+        *(word in sentence.words[change.start : change.end] for word in ("and", "which", "as")),
+    ]  # fmt: skip
