@@ -1,4 +1,4 @@
-"""The costliest input at each limit, and input past it, against one real process."""
+"""Input at each limit, and input past it, against one real process."""
 
 import io
 import json
@@ -81,7 +81,7 @@ MANY_PARTS = {
     "long line": lambda: ("/documents/upload?name=a.md", "`a` " * 2_400_000),
     "word breaks": lambda: (
         "/documents/upload?name=a.docx",
-        word_file(PARAGRAPH.replace("</w:r>", "<w:br/>" * 900_000 + "</w:r>")),
+        word_file(PARAGRAPH.replace("</w:r>", "<w:br/>" * (MOST_LINES + 1) + "</w:r>")),
     ),
     "word tags": lambda: ("/documents/upload?name=a.docx", word_file("<w:p/>" * 16_000_000)),
     "word paragraphs": lambda: ("/documents/upload?name=a.docx", word_file(PARAGRAPH * 1_400_000)),
