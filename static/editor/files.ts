@@ -2,6 +2,7 @@
 import { type Api, messageOf } from "../lib/api";
 import { showSaveState } from "../lib/autosave";
 import { byId } from "../lib/dom";
+import { idFor } from "../lib/ids";
 import type { Draft } from "./draft";
 import type { SavedDocument } from "./saved-document";
 import { plainText } from "./text";
@@ -22,8 +23,9 @@ export function connectOpen(api: Api): void {
   act("file", "change", async () => {
     const file = picker.files?.[0];
     if (!file) return;
-    const path = `/documents/upload?name=${encodeURIComponent(file.name.slice(-200))}`;
-    const { id } = await api.call<{ id: string }>("POST", path, file).finally(() => (picker.value = ""));
+    const id = idFor([file.name, file.size, file.lastModified]);
+    const path = `/documents/upload?name=${encodeURIComponent(file.name.slice(-200))}&id=${id}`;
+    await api.call("POST", path, file).finally(() => (picker.value = ""));
     location.assign(`/documents/${id}`);
   });
 }
@@ -32,7 +34,9 @@ export function connectSave(api: Api, draft: Draft): void {
   act("save", "click", async () => {
     const name = plainText(draft.doc).trim().split("\n")[0]!.slice(0, NAME_LENGTH);
     const body = { name, content: draft.doc.toJSON(), original: draft.original?.toJSON() };
-    location.assign(`/documents/${(await api.call<{ id: string }>("POST", "/documents", body)).id}`);
+    const id = idFor(body);
+    await api.call("POST", "/documents", { ...body, id });
+    location.assign(`/documents/${id}`);
   });
 }
 

@@ -1,6 +1,7 @@
 /** Choices on their way to the server, in order. They wait out a reload or a lost connection. */
 import { type Api, ApiError, isPassing } from "../lib/api";
 import { Timer } from "../lib/dom";
+import { newId } from "../lib/ids";
 import type { Stored } from "../lib/storage";
 import type { Question, SuggestionList } from "./types";
 
@@ -16,13 +17,6 @@ export interface Letter extends Verdict {
 }
 
 const RETRY_MS = 5000;
-
-/** crypto.randomUUID exists only on HTTPS and localhost. */
-function newId(): string {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  return hex.replace(/(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
-}
 
 export class Outbox {
   private sending: Promise<void> = Promise.resolve();

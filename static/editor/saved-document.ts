@@ -3,6 +3,7 @@ import type { Node } from "prosemirror-model";
 import { type Api, ApiError, messageOf } from "../lib/api";
 import { Autosave, showSaveState } from "../lib/autosave";
 import { byId } from "../lib/dom";
+import { idFor } from "../lib/ids";
 import { Stored } from "../lib/storage";
 import type { Editor } from "./editor";
 import { schema } from "./schema";
@@ -86,7 +87,7 @@ export class SavedDocument {
     const { id, name, original } = this.stored;
     const body = { name: `Copy of ${name}`.slice(-200), content: this.doc.toJSON(), original, copy_of: id };
     try {
-      this.leaveFor((await this.api.call<DocumentReply>("POST", "/documents", body)).id);
+      this.leaveFor((await this.api.call<DocumentReply>("POST", "/documents", { ...body, id: idFor(body) })).id);
     } catch (error) {
       showSaveState(`Not saved. ${messageOf(error)}`);
     }

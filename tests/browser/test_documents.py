@@ -98,3 +98,13 @@ def test_always_keep_and_insert_an_explanation(page, url):
     page.get_by_role("link", name="Glossary").click()
     expect(page.get_by_role("row", name="reimburse Always keep")).to_be_visible()
     assert_accessible(page)
+
+
+def test_saving_again_after_a_lost_reply_stores_one_document(page, url, local):
+    page.goto(url)
+    page.route("**/api/v1/documents", lambda route: (route.fetch(), route.abort()), times=1)
+    page.locator("#save").click()
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    with page.expect_navigation():
+        page.locator("#save").click()
+    assert len(local.call("GET", "/documents")) == 1
