@@ -1,4 +1,4 @@
-"""Real processes, killed for real. `--kills 20` is the long form."""
+"""Real processes, killed for real. `--kills 10` makes twenty kills on each database."""
 
 import errno
 import random
