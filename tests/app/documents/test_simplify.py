@@ -19,7 +19,7 @@ QUOTED = f'"{HARD[0]}"'
 @pytest.fixture
 def simplify(settings, engine, tmp_path, monkeypatch):
     """In this process, to load the models once."""
-    monkeypatch.setattr("app.services.load_engine", lambda _: engine)
+    monkeypatch.setattr("app.engines.load_engine", lambda _: engine)
     monkeypatch.chdir(tmp_path)
 
     def simplify(*arguments, stdin=None):
