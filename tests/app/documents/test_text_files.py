@@ -8,8 +8,8 @@ from markdown_it import MarkdownIt
 
 from app.documents.text_file import TextFile
 from app.rewriting.files import rewrite_file
-from app.writing.adviser import Adviser
 from app.scheduler import ModelScheduler
+from app.writing.adviser import Adviser
 from ml.errors import InvalidInput
 from ml.glossary import Glossary
 from tests.app.rewriting.texts import HARD as SENTENCES
