@@ -30,6 +30,27 @@ def evidence(sentence: Editable, change: Change) -> Iterator[str]:
     yield from (f"{a}~{b}" for a, b in product(_content(old), _content(new)))
 
 
+def verdict_keys(sentence: Editable, change: Change, is_right: bool) -> list[str]:
+    """What a labelled change counts for or against: itself, its words, and its frame."""
+    old, new = lemmas(sentence.words[change.start : change.end]), lemmas(change.words)
+    words = ["^", *sentence.words, "$"]
+    left, right = (_shape([words[place]])[0] for place in (change.start, change.end + 1))
+    shape = _edit_key(_shape(words[change.start + 1 : change.end + 1]), _shape(change.words))
+    keys = [_edit_key(old, new), _edit_key(old, ["*"]), _edit_key(["*"], new), f"#{shape}"]
+    keys += [f"#{left}|{shape}", f"#{shape}|{right}", f"{_edit_key(old, new)}|{right}"]
+    return [f"{'+' if is_right else '-'}{key}" for key in keys]
+
+
+def _shape(words: list[str]) -> list[str]:
+    return [f"<{_form(word)}>" if _content([word]) else word for word in words]
+
+
+def _verdicts(sentence: Editable, change: Change, counts: Counts) -> Iterator[float]:
+    sides = (map(counts, verdict_keys(sentence, change, side)) for side in (True, False))
+    for right, wrong in zip(*sides, strict=True):
+        yield (right + 1) / (right + wrong + 2) if right + wrong else _UNKNOWN
+
+
 def uses(sentence: Editable) -> list[str]:
     """Counted beside the changes, to tell a word that rewrites replace from one that they keep."""
     return _content(lemmas(sentence.words))
@@ -112,6 +133,7 @@ class EditFeatures:
             is_drafted, used, seen / (used + 1), edited / (used + 1), *self._senses(gone),
             seen, edited, seen / (edited + 1), counts(_edit_key(new, old)),
             *self._listing(old_words, new_words), *clause_signs(sentence, change),
+            *_verdicts(sentence, change, counts),
             *self._meaning(gone, come, counts),
             *self._fluency(left, old_words, new_words, right),
             len(old), len(new), len(gone), len(come), len(come) - len(gone),

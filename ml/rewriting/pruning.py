@@ -15,12 +15,15 @@ from ml.paths import model_file
 from ml.resources import Resources
 from ml.rewriting.edit_features import EditFeatures
 from ml.rewriting.edits import LONGEST_CHANGE, Change, Editable
+from ml.rewriting.meaning.reading import FUNCTION_WORDS
 from ml.rewriting.remembered import recall
 from ml.rewriting.splits import splits
+from ml.text.inflection import lemmatize
 from ml.trees import Trees
 
 EDIT_TABLES, EDIT_TREES = "edits.json.gz", "edits.txt.gz"
-LEAST_CONFIDENCE = 0.88
+LEAST_CONFIDENCE = 0.7
+_COMMON, _LEAST_GAIN, _LEAST_LETTERS = 5.5, 0.25, 3  # Zipf, Zipf, letters saved
 _SHARES = (1, 0.65, 0.3)  # of the sure changes, in each version
 
 
@@ -36,14 +39,41 @@ class Pruner:
         stored = json.loads(gzip.decompress(tables))
         self._counts: Counter[str] = Counter(stored["counts"])
         self._wordings: dict[str, list[str]] = stored["wordings"]
+        self._words, self._wordnet = resources.words, resources.wordnet
         self._trees = Trees.from_bytes(trees)
         self._features = EditFeatures(resources, stored["drop-ins"])
+
+    def _helps(self, sentence: Editable, change: Change) -> bool:
+        """No risk is worth taking for a change that makes nothing easier."""
+        old, new = sentence.words[change.start : change.end], change.words
+        was, now = (
+            min((self._words.zipf(word) for word in side if word[0].isalpha()), default=_COMMON)
+            for side in (old, new)
+        )
+        is_commoner = min(now, _COMMON) - was >= _LEAST_GAIN
+        is_shorter = len("".join(new)) <= len("".join(old)) - _LEAST_LETTERS and now > was - 0.5
+        return new.count(".") > old.count(".") or is_commoner or is_shorter
+
+    def _spoils(self, sentence: Editable, change: Change) -> bool:
+        """Whether it breaks up a term such as "central bank", or says one word twice."""
+        words, start, end = sentence.words, change.start, change.end
+        runs = (
+            words[first:last]
+            for first in range(max(start - 2, 0), end)
+            for last in range(max(first + 2, start + 1), min(first + 3, len(words)) + 1)
+            if first < start or last > end
+        )
+        terms = (lemmatize(" ".join(run), "n") for run in runs if run[0] not in FUNCTION_WORDS)
+        near = {*words[max(start - 2, 0) : start], *words[end : end + 2]} - FUNCTION_WORDS
+        is_echo = any(word.isalpha() and word in near for word in change.words)
+        return is_echo or any(self._wordnet.has(term, "n") for term in terms)
 
     def confidences(self, sentence: Editable, drafted: Collection[Change]) -> dict[Change, float]:
         """For the drafts' changes, the wordings known for its words, and the usual splits."""
         changes = list(
             dict.fromkeys([*drafted, *recall(sentence, self._wordings), *splits(sentence)])
         )
+        changes = [c for c in changes if self._helps(sentence, c) and not self._spoils(sentence, c)]
         rows = [
             self._features.of(sentence, change, self._counts.__getitem__, change in drafted)
             for change in changes

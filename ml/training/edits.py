@@ -3,16 +3,18 @@
 import gzip
 import json
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import lightgbm
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from ml.datasets.pairs import Judged, read_drop_ins, read_judged, read_written
+from ml.datasets.pairs import read_drop_ins, read_judged, read_written
 from ml.lexicon.vectors import Floats
 from ml.resources import Resources
-from ml.rewriting.edit_features import EditFeatures, evidence, uses
-from ml.rewriting.edits import Editable
+from ml.rewriting.edit_features import EditFeatures, evidence, uses, verdict_keys
+from ml.rewriting.edits import Change, Editable
 from ml.rewriting.pruning import EDIT_TABLES, EDIT_TREES, LEAST_CONFIDENCE, is_short
 from ml.rewriting.remembered import commonest, memorable
 from ml.text.inflection import POS_OF_TAG, forms
@@ -20,7 +22,7 @@ from ml.training import credits
 from ml.training.job import SEED, Card, Job
 from ml.trees import Trees
 
-_TREES = 800
+_TREES, _FOLDS = 800, 10
 _DEGREES = ("JJR", "JJS")
 _KINDS = ("edits", "recalled")  # changes from drafts, and from wordings and splits
 _SETTINGS = {
@@ -53,29 +55,52 @@ def _drop_ins() -> dict[str, list[str]]:
     return {form: list(wordings) for form, wordings in found.items()}
 
 
+class _Labelled(NamedTuple):
+    source: str
+    sentence: Editable
+    change: Change
+    is_drafted: bool
+    is_right: bool
+
+    @property
+    def fold(self) -> int:
+        return len(self.source) % _FOLDS
+
+
+def _labelled(*, held_out: bool) -> Iterator[_Labelled]:
+    for kind in _KINDS:
+        for source, edited, is_right in read_judged(kind, held_out=held_out):
+            sentence = Editable(source)
+            if len(changes := sentence.changes(edited)) == 1:
+                yield _Labelled(source, sentence, changes[0], kind == "edits", is_right)
+
+
 def train(job: Job) -> Card:
     by_source, wordings = _from_pairs()
     counts = Counter(key for keys in by_source.values() for key in keys)
+    # Fold by fold, since leaving out one label at a time would give that label away.
+    verdicts: list[Counter[str]] = [Counter() for _ in range(_FOLDS)]
+    for edit in _labelled(held_out=False):
+        verdicts[edit.fold].update(verdict_keys(edit.sentence, edit.change, edit.is_right))
+    counts = sum(verdicts, counts)
     drop_ins = _drop_ins()
     for form, listed in drop_ins.items():
         wordings[form] = list(dict.fromkeys([*listed, *wordings.get(form, ())]))
     features = EditFeatures(Resources(job.models), drop_ins)
 
-    def row(judged: Judged, kind: str) -> list[float] | None:
-        sentence = Editable(judged.source)
-        changes = sentence.changes(judged.draft)
-        own = by_source.get(judged.source, ())  # a sentence's own rewrites must not vouch for it
-        if len(changes) != 1:
-            return None
-        return features.of(
-            sentence, changes[0], lambda key: counts[key] - (key in own), kind == "edits"
-        )
-
     def table(held_out: bool) -> tuple[Floats, Floats]:
-        edits = [(e, kind) for kind in _KINDS for e in read_judged(kind, held_out=held_out)]
-        found = [[*own, edit.is_faithful] for edit, kind in edits if (own := row(edit, kind))]
-        rows = np.array(found, dtype=np.float32)
-        return rows[:, :-1].copy(), rows[:, -1].copy()
+        def row(edit: _Labelled) -> list[float]:
+            # A sentence's own rewrites and labels must not vouch for it.
+            own, fold = by_source.get(edit.source, ()), verdicts[edit.fold]
+
+            def count(key: str) -> int:
+                return counts[key] - (key in own) - (0 if held_out else fold[key])
+
+            return features.of(edit.sentence, edit.change, count, edit.is_drafted)
+
+        edits = list(_labelled(held_out=held_out))
+        rows = np.array(list(map(row, edits)), dtype=np.float32)
+        return rows, np.array([edit.is_right for edit in edits], dtype=np.float32)
 
     rows, labels = table(held_out=False)
     dataset = lightgbm.Dataset(rows, labels)

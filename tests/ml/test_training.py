@@ -70,7 +70,7 @@ def test_metrics():
 
 def test_every_model_has_a_card_and_fits_the_wheel():
     assert {path.stem for path in (BUNDLED / "cards").iterdir()} == set(recipes.RECIPES)
-    sizes = [path.stat().st_size for path in BUNDLED.iterdir()]
+    sizes = [path.stat().st_size for path in BUNDLED.iterdir() if path.is_file()]
     assert max(sizes) < 45e6
     assert sum(sizes) < 95e6
 

@@ -37,9 +37,9 @@ KEPT = """
 Do not discontinue the tablets unless instructed. | Do not stop the tablets unless told to.
 Tenants may appeal within thirty (30) days. | Tenants can appeal within 30 days.
 Take it twice daily prior to meals. | Take it two times a day before meals.
-Approximately 40 per cent of applicants are ineligible. | About 40% of applicants are not eligible.
+Approximately 40 per cent are ineligible. | About 40% are not eligible.
 Employees are required to wear helmets. | Workers must wear helmets.
-The bridge, which opened in 1932, spans the harbour. | The bridge opened in 1932. It spans the harbour.
+The bridge, which opened in 1932, spans the bay. | The bridge opened in 1932. It spans the bay.
 """
 
 

@@ -1,0 +1,59 @@
+import pytest
+
+from ml.datasets.pairs import read_written
+from ml.rewriting.edits import Editable
+from ml.rewriting.pruning import Pruner
+from ml.rewriting.remembered import commonest, memorable, recall
+from ml.rewriting.splits import splits
+
+
+@pytest.fixture(scope="module")
+def pruner(resources):
+    return Pruner(resources)
+
+
+def test_all_of_a_drafts_changes_give_the_draft_and_none_the_source():
+    for source, draft, _ in read_written(held_out=True):
+        sentence = Editable(source)
+        assert sentence.apply([]) == source
+        assert Editable(sentence.apply(sentence.changes(draft))).words == Editable(draft).words
+
+
+def test_one_change_brings_its_article_and_its_capital():
+    sentence = Editable("We need an additional form, and applicants sign it.")
+    article, split = sentence.changes("We need a new form. Applicants sign it.")
+    assert sentence.apply([article]) == "We need a new form, and applicants sign it."
+    assert sentence.apply([split]) == "We need an additional form. Applicants sign it."
+
+
+def test_a_remembered_wording_fits_its_place_and_spares_names():
+    taught = Editable("It is an additional fee.")
+    wordings = commonest([memorable(taught, *taught.changes("It is an extra fee."))])
+    sentence = Editable("Additional forms go to the Additional Needs team.")
+    rewritten = [sentence.apply([change]) for change in recall(sentence, wordings)]
+    assert rewritten == ["Extra forms go to the Additional Needs team."]
+
+
+def test_splits_are_proposed_at_joins():
+    sentence = Editable("The office is shut today, but the line is open.")
+    assert [sentence.apply([change]) for change in splits(sentence)] == [
+        "The office is shut today. But the line is open."
+    ]
+
+
+def test_a_wrong_change_is_undone_and_a_right_one_kept(pruner):
+    source = "Approximately ten yachts sheltered in the bay."
+    versions = pruner.prune(source, ["About ten cars sheltered in the bay."], lambda _: True)
+    assert versions[0] == "About ten yachts sheltered in the bay."
+
+
+def test_a_change_that_breaks_a_rule_costs_only_itself(pruner):
+    source = "The physician will notify you prior to the visit."
+    (best, *_) = pruner.prune(source, [], lambda version: "physician" in version)
+    assert "physician" in best
+    assert "before" in best
+
+
+def test_a_term_is_not_broken_up(pruner):
+    source = "The central bank raised rates."
+    assert pruner.prune(source, ["The main bank raised rates."], lambda _: True) == []
