@@ -9,7 +9,8 @@ from ml.training.job import Card, Job
 
 RECIPES = (
     "wordnet", "trigram", "phrase2vec", "thesaurus", "ppdb", "synonyms", "words", "pair-scores",
-    "tagger", "complexity", "replacements", "ranker", "rewordings", "edits", "estimator", "entailment",
+    "tagger", "complexity", "replacements", "ranker", "rewordings", "edits",
+    "estimator", "entailment",
     "simplifier",
 )  # fmt: skip
 

@@ -22,7 +22,8 @@ _LIGHT = frozenset(
     accordance pursuant course occur constitute conduct perform carry undertake relate concern
     know follow work help let show keep back instead later together around along inside down away
     today already locate situate contain consist comprise feature possess range opt notably
-    literally actually indeed simply basically highly etc variety true exist represent compare same""".split()
+    literally actually indeed simply basically highly etc variety
+    true exist represent compare same""".split()
 )
 
 

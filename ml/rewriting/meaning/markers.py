@@ -136,7 +136,8 @@ SENSES = {
         r"|absen\w+|avoid\w*|refrain\w*|refus\w+|den(?:y|ie[sd]|ial)|declin\w+|reject\w*|exempt\w*"
         r"|exclu\w+|except\w*|omit\w*|withh\w+|waive\w*|void|ceas\w+|stop\w*|rather than|instead"
         r"|regardless|irrespective|optional|voluntary|only|until|pending|overdue|outstanding|rare\w*"
-        r"|hardly|seldom|scarce\w*|few|less|little|up to|at (?:most|least)|m(?:ax|in)imum|within|yet"
+        r"|hardly|seldom|scarce\w*|few|less|little"
+        r"|up to|at (?:most|least)|m(?:ax|in)imum|within|yet"
         rf"|or (?:more|less)|by{_NUM}|asymptomatic|anonym\w+|deficien\w+|neglect\w*|ignor\w+|false"
         rf"|wrong\w*|abstain\w*|devoid|contraindicated|negative|obsolete|oppos\w+|{_FORBIDS}",
         adding="never",

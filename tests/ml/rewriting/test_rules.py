@@ -30,7 +30,7 @@ comparison | Use less than 4 grams. | Use more than 4 grams.
 comparison | You must be at least 18. | You must be 18.
 order | Wash your hands before eating. | Wash your hands after eating.
 and/or | Bring a passport or a licence. | Bring a passport and a licence.
-invented | The clinic opens on weekdays. | The clinic opens on weekdays near the old stone church hall.
+invented | It opens on weekdays. | It opens on weekdays near the old stone church hall.
 content | Prices will increase next year. | Prices will decrease next year.
 """
 KEPT = """
