@@ -10,7 +10,7 @@ from app.errors import Unavailable
 from ml.evaluation.report import Report
 
 _STARTS, _READINGS, _WRITERS = 3, 10, 4
-_TURNS_PER_GRADE, _TURNS_PER_REWRITE = 5, 25
+_PAUSES, _TURNS_PER_GRADE, _TURNS_PER_REWRITE = 12, 5, 25
 
 
 def measure_start() -> Report:
@@ -36,6 +36,8 @@ async def _measure(cluster: Cluster, web: Web, requests: int) -> Report:
         writers = [await add_writer(admin, client, f"writer {n}") for n in range(_WRITERS)]
         for turn, text in enumerate(texts):
             writer = writers[turn % _WRITERS]
+            for typed in range(1, _PAUSES):  # the page sends the paragraph at each pause in typing
+                await writer.analyze(text[: len(text) * typed // _PAUSES])
             for question in (await writer.analyze(text))[-1:]:
                 await writer.click(question)
                 if not turn % _TURNS_PER_REWRITE:
