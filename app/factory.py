@@ -82,7 +82,9 @@ def create_app(services: Services) -> FastAPI:
         responses={"4XX": {"model": ErrorReply}, 503: {"model": ErrorReply}},
     )
     app.state.services = services
-    admin = APIRouter(prefix="/api/v1/admin", tags=["admin"], dependencies=[Depends(current_admin)])
+    admin = APIRouter(
+        prefix=monitoring.ADMIN_API, tags=["admin"], dependencies=[Depends(current_admin)]
+    )
     for router in _ADMIN:
         admin.include_router(router)
     for router in (admin, *(module.router for module in (*_API, *_PAGES))):

@@ -17,6 +17,7 @@ from app.metrics import Metrics
 from app.services import Services, ServicesDep
 
 router = APIRouter(include_in_schema=False)
+ADMIN_API = "/api/v1/admin"
 _PROBES = ("/healthz", "/readyz", "/metrics")
 logger = logging.getLogger(__name__)
 
@@ -25,7 +26,11 @@ def _route_of(scope: Scope) -> str:
     """The pattern, because a path or a query can hold a file's name or a task's secret."""
     if scope["path"].startswith("/static/"):
         return "/static"
-    return getattr(scope.get("route"), "path", "other")
+    if not (route := scope.get("route")):
+        return "other"
+    # Some versions of FastAPI leave out the prefix of a router that holds other routers.
+    is_admins = scope["path"].startswith(f"{ADMIN_API}/")
+    return f"{ADMIN_API}{route.path.removeprefix(ADMIN_API)}" if is_admins else str(route.path)
 
 
 class RequestRecorder:

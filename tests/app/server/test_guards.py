@@ -57,4 +57,5 @@ def test_metrics_name_routes_not_addresses_and_have_a_token_of_their_own(service
         metrics = Actor(client, "scraper", base="").request("GET", "/metrics").text
     assert 'route="/api/v1/documents/{document_id}",status="404"} 1.0' in metrics
     assert 'plainer_model_calls_total{priority="click"} 1.0' in metrics
+    assert 'route="/api/v1/admin/users",status="201"} 1.0' in metrics
     assert "private-name" not in metrics
