@@ -47,11 +47,14 @@ def test_no_request_gets_a_5xx_or_a_reply_outside_the_schema(
         headers = {{ Authorization = "Bearer {admin.add_writer("spare").token}" }}
         """
     )
+    (tmp_path / "openapi.json").write_bytes(client.get("/openapi.json").content)
     examples = pytestconfig.getoption("examples")
     phases = "fuzzing" if examples < 20 else "coverage,fuzzing,stateful"
     options = f"--checks {CHECKS} --phases {phases} --max-examples {examples} --seed 0"
-    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{url}/openapi.json"]
-    quiet = "--suppress-health-check all --warnings off --no-color --no-shrink"
+    command = [sys.executable, "-m", "schemathesis.cli", "run", "openapi.json", "--url", url]
+    quiet = (
+        "--suppress-health-check all --warnings off --no-color --no-shrink --request-timeout 120"
+    )
     run = subprocess.run(
         [*command, *options.split(), *quiet.split()], cwd=tmp_path, capture_output=True, text=True
     )
