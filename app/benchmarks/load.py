@@ -17,7 +17,7 @@ from ml.evaluation.report import Report
 
 _TURN_SECONDS = 5
 _IDLE_CLICKS, _WARM_UP_CLICKS = 60, 10
-_LOGGED_CHOICES, _PARAGRAPHS_TO_REWRITE = 20_000, 400
+_LOGGED_CHOICES, _PARAGRAPHS_TO_REWRITE = 20_000, 300
 _COLUMNS = [
     "Writers",
     "suggest, median ms",
