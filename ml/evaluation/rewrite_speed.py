@@ -26,7 +26,7 @@ def measure_rewriting(rewriter: Rewriter, text: str, models: Path, cache: Path) 
     load_adapter(policy, model_file(models, "simplifier.safetensors"))
     for layer in policy.modules():
         if isinstance(layer, LoraLayer):
-            layer.merge()  # type: ignore[attr-defined]  # so that the adapter costs it nothing
+            layer.merge()  # so that the adapter costs it nothing
     spans = rewriter.sentences(text, markdown=False)
     ours, theirs = [], []
     for span in random.Random(0).sample(spans, len(spans)):

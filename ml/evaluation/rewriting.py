@@ -75,7 +75,7 @@ class AssetEvaluation:
 
         self._rewriter, self._data, self._items = rewriter, data, read_asset(data, "test")
         self._serve = cache(self._serve_once)
-        self._systems = {
+        self._systems: dict[str, _System] = {
             "No grade token": self._alone(baseline(NO_TOKEN), has_token=False),
             "Grade token": self._alone(baseline(SUPERVISED)),
             _RL: self._alone(rewriter.simplifier),

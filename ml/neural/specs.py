@@ -78,7 +78,9 @@ def bart_spec(
     table = np.concatenate([list(added.values()), weights["shared.weight"]], dtype=np.float32)
     spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = table
     spec.decoder.projection.weight = table
-    spec.decoder.projection.bias = np.float32([_NEVER] * len(added) + [0] * len(vocabulary))
+    spec.decoder.projection.bias = np.repeat([_NEVER, 0], [len(added), len(vocabulary)]).astype(
+        np.float32
+    )
     for side, stack in (("encoder", spec.encoder), ("decoder", spec.decoder)):
         stack.scale_embeddings = False
         positions = weights[f"{side}.embed_positions.weight"]

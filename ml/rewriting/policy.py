@@ -14,7 +14,9 @@ from ml.training.job import SEED
 
 RANK = 32 if ON_GPU else 16
 _LAYERS = ["q_proj", "k_proj", "v_proj", "out_proj", "fc1", "fc2"]
-_DROPOUT = dict.fromkeys(["dropout", "attention_dropout"], 0.1 * ON_GPU) | {"activation_dropout": 0}
+_DROPOUT: dict[str, Any] = dict.fromkeys(["dropout", "attention_dropout"], 0.1 * ON_GPU) | {
+    "activation_dropout": 0
+}
 _RIVALS = 5_000  # BART's pieces are in order of frequency
 _START, _PADDING, _END = 0, 1, 2
 _PREFIX = 3  # the decoder starts with </s> <s> and the grade token
@@ -53,7 +55,7 @@ class Policy(torch.nn.Module):
         self._first_control = words.num_embeddings
         directions = torch.randn(len(EVERY_CONTROL[0].features), words.embedding_dim)
         self.controls = torch.nn.Parameter(directions * words.weight.std() / 2)
-        bart.encoder.embed_tokens = bart.decoder.embed_tokens = _Embedding(words, self.controls)  # type: ignore[assignment]
+        bart.encoder.embed_tokens = bart.decoder.embed_tokens = _Embedding(words, self.controls)
         self.network.generation_config = GenerationConfig(
             bos_token_id=_START, pad_token_id=_PADDING, eos_token_id=_END,
             decoder_start_token_id=_END,
@@ -105,7 +107,7 @@ class Policy(torch.nn.Module):
     def generate(self, prompts: Sequence[Prompt], **search: Any) -> list[list[int]]:
         inputs = self._inputs(prompts, [[]] * len(prompts))
         longest = int(inputs["input_ids"].shape[1] * 1.4) + 10
-        found = self.network.generate(**inputs, max_new_tokens=longest, **search)  # type: ignore[misc]
+        found = self.network.generate(**inputs, max_new_tokens=longest, **search)
         rows = found[:, _PREFIX:].tolist()
         return [row[: row.index(_END) + 1] if _END in row else row for row in rows]
 

@@ -20,8 +20,9 @@ class Simplifier:
             str(folder), compute_type="int8", intra_threads=THREADS
         )
         self._tokenizer = load_tokenizer(folder)
+        self._ids: dict[str, int] = self._tokenizer.get_vocab()
         # Pieces that can be ruled out, each as the sequence that CTranslate2 wants.
-        common = map(self._tokenizer.id_to_token, range(COMMON_PIECES))
+        common = (piece for piece, number in self._ids.items() if number < COMMON_PIECES)
         self._optional = {piece: [piece] for piece in common if piece not in _ALWAYS}
 
     def _pieces(self, sentence: str) -> list[str]:
@@ -61,7 +62,7 @@ class Simplifier:
         return [self._text(pieces) if pieces[-1:] == ["</s>"] else "" for pieces in written]
 
     def _text(self, pieces: list[str]) -> str:
-        return str(self._tokenizer.decode(list(map(self._tokenizer.token_to_id, pieces)))).strip()
+        return str(self._tokenizer.decode([self._ids[piece] for piece in pieces])).strip()
 
     def drafts(
         self, sentence: str, controls: Sequence[Controls], words: Collection[str]

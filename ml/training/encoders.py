@@ -1,6 +1,7 @@
 """The estimator and the entailment model in torch: one small encoder, with an adapter for each."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from transformers import RobertaForSequenceClassification
@@ -15,7 +16,10 @@ from ml.training.job import SEED, Job
 RANK = 16
 _LAYERS = ["query", "key", "value", "intermediate.dense", "output.dense"]
 _PADDING, _LONGEST, _BATCH = 1, 400, 256 if ON_GPU else 24
-_NO_DROPOUT = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}  # slow on a CPU
+_NO_DROPOUT: dict[str, Any] = {
+    "hidden_dropout_prob": 0.0,
+    "attention_probs_dropout_prob": 0.0,
+}  # slow on a CPU
 _MIDDLE_LEVEL = 3.4
 
 

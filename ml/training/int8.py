@@ -41,7 +41,7 @@ class _Linear(torch.autograd.Function):
         return product if weights.bias is None else product.add_(weights.bias)
 
     @staticmethod
-    def backward(context: Any, gradient: torch.Tensor) -> tuple[None, torch.Tensor]:  # type: ignore[override]
+    def backward(context: Any, gradient: torch.Tensor) -> tuple[None, torch.Tensor]:
         return None, _multiply(gradient, context.weights.backward)
 
 
@@ -49,6 +49,7 @@ def use_int8(model: torch.nn.Module) -> None:
     """Does nothing to a model on a GPU."""
     torch.backends.quantized.engine = "onednn"
     for layer in model.modules():
-        is_frozen = isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad
-        if is_frozen and layer.weight.is_cpu and layer.weight.numel() >= _SMALLEST:
-            layer.forward = partial(_Linear.apply, _Weights(layer))
+        if not isinstance(layer, torch.nn.Linear) or layer.weight.requires_grad:
+            continue
+        if layer.weight.is_cpu and layer.weight.numel() >= _SMALLEST:
+            layer.forward = partial(_Linear.apply, _Weights(layer))  # type: ignore[method-assign]

@@ -44,7 +44,7 @@ class Spoiler:
     def __init__(self, job: Job, kinship: Kinship) -> None:
         folder = bases.download(bases.BART, job.cache)
         self._tokenizer = bases.load_tokenizer(folder)
-        self._bart = BartForConditionalGeneration.from_pretrained(folder).to(DEVICE).eval()  # type: ignore[arg-type]
+        self._bart = BartForConditionalGeneration.from_pretrained(folder).to(DEVICE).eval()
         use_int8(self._bart.requires_grad_(False))
         self._kinship = kinship
         self._chance = random.Random(SEED)
@@ -64,7 +64,7 @@ class Spoiler:
             [self._tokenizer.encode(text, add_special_tokens=False).ids for text in side]
             for side in zip(*gaps, strict=True)
         )
-        mask = self._tokenizer.token_to_id("<mask>")
+        mask = self._tokenizer.get_vocab_size() - 1  # its last piece
         rows = [[_START, *a, mask, *b, _END] for a, b in zip(before, after, strict=True)]
         inputs = padded(rows, _PADDING)
         starts = padded([[_END, _START, *ids] for ids in before], _PADDING)
