@@ -71,10 +71,11 @@ class Adviser:
         """A batch at a time, as they are taken, so that urgent calls can come between."""
         for first in range(0, len(spans), LARGEST_BATCH):
             batch = spans[first : first + LARGEST_BATCH]
+            slots = [Slot.find(text, *span) for span in batch]  # first, as it refuses a bad span
             rulings = [self.glossary.ruling(text, *span) for span in batch]
             questions = [
-                Question(Slot.find(text, *span), grade, self._adaptation(ruling))
-                for span, ruling in zip(batch, rulings, strict=True)
+                Question(slot, grade, self._adaptation(ruling))
+                for slot, ruling in zip(slots, rulings, strict=True)
             ]
             answers = self.models.call_batched(priority, _suggest_all, questions)
             for found, ruling in zip(answers, rulings, strict=True):

@@ -42,6 +42,7 @@ def test_utf16_offsets_round_trip(text):
     ("path", "body", "status", "code"),
     [
         ("/suggest", {"text": "Go.", "start": 2, "end": 9}, 422, "invalid_span"),
+        ("/suggest", {"text": "Go.", "start": 1, "end": -(10**22)}, 422, "invalid_span"),
         ("/complexity", {"text": "Go.", "start": -1, "end": 1}, 422, "invalid_span"),
         ("/suggest", {"text": TEXT, "start": 1, "end": 5, "offsets": "utf16"}, 422, "invalid_span"),
         ("/suggest", {"text": "Go."}, 422, "invalid_input"),
