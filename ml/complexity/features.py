@@ -1,5 +1,6 @@
 """Features of a span in its sentence. No neural model: this runs at every pause in typing."""
 
+from array import array
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -38,11 +39,11 @@ class ComplexityFeatures:
     def _lemma(self, word: str) -> str:
         return max(lemmas_by_pos(word).values(), key=self._resources.words.zipf, default=word)
 
-    def _describe_word(self, word: str) -> list[float]:
+    def _describe_word(self, word: str) -> Sequence[float]:
         words, wordnet = self._resources.words, self._resources.wordnet
         lemma, lemmas = self._lemma(word), lemmas_by_pos(word)
         facts = words.facts(words.rarest(word))
-        return [
+        described = [
             *facts,
             facts.simple_wiki - facts.full_wiki,
             words.zipf(word),
@@ -55,6 +56,7 @@ class ComplexityFeatures:
             *(wordnet.usage(lemmas.get(pos, word), pos) for pos in "nvar"),
             *(self.word_vector(word) @ self._directions).tolist(),
         ]
+        return array("f", described)  # an eighth of a list's size, in a cache of thousands
 
     def matrix(self, queries: Sequence[Query]) -> Floats:
         zipf, listed = self._resources.words.zipf, self._resources.plain_language.forms
