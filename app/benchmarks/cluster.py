@@ -55,7 +55,7 @@ class Process:
         while not check():
             if self.child.poll() is not None or time.monotonic() > deadline:
                 raise Unavailable(f"A process ended or hung. Its log: {self.log.read_text()}")
-            time.sleep(0.05)
+            time.sleep(0.2)
 
 
 class Web(Process):

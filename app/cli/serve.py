@@ -1,5 +1,6 @@
 """serve, worker and retrain."""
 
+import gc
 import os
 import signal
 import socket
@@ -32,12 +33,15 @@ def _skip_scikit_learn() -> None:
 def _listen(settings: Settings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
-        return socket.create_server((settings.host, settings.port), family=family, backlog=512)
+        listener = socket.create_server((settings.host, settings.port), family=family, backlog=512)
     except OSError as error:
         raise Unavailable(
             f"Cannot listen on {settings.host}:{settings.port} ({error.strerror}). "
             "Choose another with --host or --port."
         ) from error
+    # asyncio sets this only on sockets that it made. Without it, each reply's body waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 @cli.command()
@@ -51,6 +55,7 @@ def serve(
     """Run the editor and the API."""
     _stop_on_sigterm()
     _skip_scikit_learn()
+    gc.disable()  # until the models are loaded; see app/engines.py
     import uvicorn
 
     from app.accounts import credentials, users
