@@ -63,7 +63,7 @@ def prepare_to_serve(settings: Settings) -> tuple[Callable[[], Engine], str | No
     reason = None
     try:
         prepare_all(settings.cache_dir, settings.models_dir)
-    except (ModelUnavailable, FileNotFoundError) as error:
+    except ModelUnavailable as error:
         reason = f"Grading and rewriting sentences are off. {error}"
         logger.error(reason)
     return partial(_load_for_good, settings, reason), reason
