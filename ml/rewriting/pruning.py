@@ -17,7 +17,7 @@ from ml.rewriting.edit_features import EditFeatures
 from ml.rewriting.edits import LONGEST_CHANGE, Change, Editable
 from ml.rewriting.meaning.reading import FUNCTION_WORDS
 from ml.rewriting.remembered import recall
-from ml.rewriting.splits import splits
+from ml.rewriting.splits import leaves_fragment, splits
 from ml.text.inflection import lemmatize
 from ml.trees import Trees
 
@@ -55,7 +55,9 @@ class Pruner:
         return new.count(".") > old.count(".") or is_commoner or is_shorter
 
     def _spoils(self, sentence: Editable, change: Change) -> bool:
-        """Whether it breaks up a term such as "central bank", or says one word twice."""
+        """Whether it leaves a fragment, breaks up a term like "central bank", or repeats a word."""
+        if leaves_fragment(sentence, change):
+            return True
         words, start, end = sentence.words, change.start, change.end
         runs = (
             words[first:last]

@@ -23,6 +23,7 @@ _SUBORDINATES = frozenset(
 )
 _PRONOUNS = frozenset("i you he she it we they there this these".split())
 _DETERMINERS = frozenset("a the its his her their our your some many most no each all".split())
+_LINKS = ("but", "so", "yet", "therefore", "then")
 _SHORTEST_PART = 4  # tokens
 
 
@@ -43,6 +44,25 @@ def _is_verb(word: str) -> bool:
 def _first_verb(words: list[str], *, is_sure: bool) -> int:
     found = (n for n, word in enumerate(words) if (word in _FINITE if is_sure else _is_verb(word)))
     return next(found, -1)
+
+
+def leaves_fragment(sentence: Editable, change: Change) -> bool:
+    """Whether a change adds a full stop anywhere but between two clauses that can stand alone."""
+    old, new = sentence.words[change.start : change.end], change.words
+    if new.count(".") <= old.count("."):
+        return False
+    left, right = sentence.words[: change.start], sentence.words[change.end :]
+    is_in_list = "," in left[-4:] or ":" in left or sentence.words.count(";") > 1
+    is_in_clause = left.count("(") > left.count(")") or "that" in left or "to" in left[-2:]
+    if " ".join(old) not in {*_JOINS, ","} or new[0] != "." or is_in_list or is_in_clause:
+        return True
+    subject, *rest = [word for word in new[1:] + right if word not in _LINKS] or [""]
+    if subject in new and subject in _PRONOUNS:  # it was put in, so its verb must follow
+        is_verb = _is_verb if "which" in old or len(new) > 2 else _FINITE.__contains__
+        return not any(map(is_verb, rest[:1])) and rest[:1] != ["include"]
+    if subject in _PRONOUNS:
+        return False
+    return not (subject in _DETERMINERS or "but" in old) or not any(map(_is_verb, rest))
 
 
 def clause_signs(sentence: Editable, change: Change) -> list[float]:

@@ -4,7 +4,7 @@ from ml.datasets.pairs import read_written
 from ml.rewriting.edits import Editable
 from ml.rewriting.pruning import Pruner
 from ml.rewriting.remembered import commonest, memorable, recall
-from ml.rewriting.splits import splits
+from ml.rewriting.splits import leaves_fragment, splits
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +39,24 @@ def test_splits_are_proposed_at_joins():
     assert [sentence.apply([change]) for change in splits(sentence)] == [
         "The office is shut today. But the line is open."
     ]
+
+
+@pytest.mark.parametrize(
+    ("source", "draft", "is_fragment"),
+    [
+        ("The shop is shut, but the line is open.", "The shop is shut. But the line is open.", 0),
+        ("The form is long and must be signed.", "The form is long. It must be signed.", 0),
+        ("We use a test, which finds the virus.", "We use a test. This finds the virus.", 0),
+        ("Rice, oats, and beans grow here.", "Rice, oats. Beans grow here.", 1),
+        ("It lists the costs and uses of it.", "It lists the costs. It uses of it.", 1),
+        ("It says that we tried and did not win.", "It says that we tried. It did not win.", 1),
+        ("Bring: a card; a bill; a form is given.", "Bring: a card; a bill. A form is given.", 1),
+        ("It is harm for which pay is due.", "It is harm. Pay is due.", 1),
+    ],
+)
+def test_a_split_must_leave_two_whole_sentences(source, draft, is_fragment):
+    sentence = Editable(source)
+    assert leaves_fragment(sentence, *sentence.changes(draft)) == is_fragment
 
 
 def test_a_wrong_change_is_undone_and_a_right_one_kept(pruner):
