@@ -62,7 +62,7 @@ def leaves_fragment(sentence: Editable, change: Change) -> bool:
         return not any(map(is_verb, rest[:1])) and rest[:1] != ["include"]
     if subject in _PRONOUNS:
         return False
-    return not (subject in _DETERMINERS or "but" in old) or not any(map(_is_verb, rest))
+    return not (subject in _DETERMINERS or "but" in old + right[:1]) or not any(map(_is_verb, rest))
 
 
 def clause_signs(sentence: Editable, change: Change) -> list[float]:

@@ -44,7 +44,7 @@ def test_splits_are_proposed_at_joins():
 @pytest.mark.parametrize(
     ("source", "draft", "is_fragment"),
     [
-        ("The shop is shut, but the line is open.", "The shop is shut. But the line is open.", 0),
+        ("The shop is shut, but lines are open.", "The shop is shut. But lines are open.", 0),
         ("The form is long and must be signed.", "The form is long. It must be signed.", 0),
         ("We use a test, which finds the virus.", "We use a test. This finds the virus.", 0),
         ("Rice, oats, and beans grow here.", "Rice, oats. Beans grow here.", 1),
