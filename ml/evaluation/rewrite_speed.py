@@ -13,7 +13,7 @@ from ml.rewriting.controls import Controls
 from ml.rewriting.grading import plain
 from ml.rewriting.rewriter import Rewriter
 
-_SENTENCES, _WARM_UP, _GRADE, _BEAMS = 20, 2, 4, 4
+_SENTENCES, _WARM_UP, _GRADE, _BEAMS = 12, 1, 4, 4
 
 
 def measure_rewriting(rewriter: Rewriter, text: str, models: Path, cache: Path) -> Report:
