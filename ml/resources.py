@@ -8,6 +8,7 @@ from ml.candidates.plain_language import PlainLanguage
 from ml.candidates.ppdb import Ppdb
 from ml.candidates.thesaurus import Thesaurus
 from ml.candidates.trigram import Trigram
+from ml.candidates.wordbook import WORDBOOK, Wordbook
 from ml.candidates.wordnet import WordNet
 from ml.lexicon.replacements import REPLACEMENTS, Replacements
 from ml.lexicon.vectors import Vectors
@@ -60,6 +61,10 @@ class Resources:
     @cached_property
     def plain_language(self) -> PlainLanguage:
         return PlainLanguage(self.folder / "plain_language.txt")
+
+    @cached_property
+    def wordbook(self) -> Wordbook:
+        return Wordbook(model_file(self.folder, WORDBOOK))
 
     def _lines(self, name: str) -> list[str]:
         lines = (self.folder / name).read_text("utf-8").splitlines()

@@ -75,7 +75,7 @@ class _Iteration:
             self._must_go = bool(
                 version
                 and version.trees
-                and (version.must_forget or version.signature != self._signature)
+                and (version.must_forget or not rankers.can_run(version, self._signature))
             )
             ballots = usage.read_ballots(session, self._scope, self._signature)
             earlier = self._earlier_rankers(session)

@@ -1,3 +1,5 @@
+from functools import partial
+
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 from sqlalchemy import select
@@ -33,7 +35,7 @@ def console(request: Request, admin: Admin, services: ServicesDep) -> HTMLRespon
             admin,
             live=rankers.serving(session, services.feature_signature).name,
             versions=session.scalars(versions).all(),
-            signature=services.feature_signature,
+            can_run=partial(rankers.can_run, signature=services.feature_signature),
             jobs=session.scalars(iteration.history().limit(_JOBS_SHOWN)).all(),
             next_run=settings.next_retrain(utcnow()),
             new_choices=iteration.choices_since_last_try(session),

@@ -35,11 +35,16 @@ def _parse(version: RankerVersion) -> LearnedRanker:
     return LearnedRanker(trees, version.from_empty)
 
 
+def can_run(version: RankerVersion, signature: str) -> bool:
+    """Its features must mean the same. A correction also holds on top of a newer shipped ranker."""
+    return version.signature.partition("-")[0] == signature.partition("-")[0]
+
+
 def load(version: RankerVersion | None, signature: str) -> Serving:
     """Trees for another release's features cannot run. Their starting point stands in, by name."""
     if version is None:
         return SHIPPED
-    if version.signature != signature:
+    if not can_run(version, signature):
         return Serving("empty", LearnedRanker(from_empty=True)) if version.from_empty else SHIPPED
     return Serving(name_of(version.id), _parse(version))
 
@@ -64,7 +69,7 @@ def promote(session: Session, version_id: int | None, signature: str) -> None:
     version = session.get(RankerVersion, version_id) if version_id else None
     if version_id and not (version and version.scope == WRITERS):
         raise NotFound(f"There is no ranker v{version_id}. The console lists them all.")
-    if version and version.trees and version.signature != signature:
+    if version and version.trees and not can_run(version, signature):
         raise Conflict(f"v{version_id} was trained on another release's features. Retrain instead.")
     live = live_version(session)
     if version and version is not live:
@@ -76,7 +81,7 @@ def roll_back(session: Session, signature: str) -> None:
     if not (live := live_version(session)):
         raise Conflict("The shipped ranker is live, so there is nothing to roll back.")
     earlier = session.get(RankerVersion, live.replaced_id) if live.replaced_id else None
-    make_live(session, earlier if earlier and earlier.signature == signature else None)
+    make_live(session, earlier if earlier and can_run(earlier, signature) else None)
 
 
 def start_empty(session: Session, signature: str, scope: str = WRITERS) -> RankerVersion:

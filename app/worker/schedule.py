@@ -22,7 +22,7 @@ def _submit_due_iteration(services: Services, now: datetime) -> None:
         installed = session.scalar(select(func.min(User.created_at))) or now
         fresh = iteration.choices_since_last_try(session)
         live, last = rankers.live_version(session), iteration.latest(session)
-        outdated = live and live.trees and live.signature != services.feature_signature
+        outdated = live and live.trees and not rankers.can_run(live, services.feature_signature)
     if settings.retrain_schedule != "off":
         # The latest slot, not this minute's, so a machine that was off at night catches up.
         slot = croniter(settings.retrain_schedule, now).get_prev(datetime)

@@ -39,7 +39,7 @@ def inflect(target: Target, lemma: str) -> str | None:
     return max(options, key=lambda form: trigram.score([*left, form, *right]), default=None)
 
 
-@lru_cache(30_000)
+@lru_cache(8_000)
 def _follow_share(trigram: Trigram, head: str, pos: str, following: str) -> float:
     spellings = {forms(head, tag)[0] for tag in ("VB", "VBZ", "VBG")} if pos == "v" else {head}
     seen = sum(10 ** trigram.score([form]) for form in spellings)

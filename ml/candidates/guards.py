@@ -61,7 +61,7 @@ _MEDICAL_CLASSES = frozenset(
     {"physiological condition", "medical care", "medical procedure", "drug"}
 )
 _MOSTLY, _NEARLY_ALWAYS = 0.6, 0.85
-_CACHED_WORDS = 30_000
+_CACHED_WORDS = 8_000
 
 
 @lru_cache(_CACHED_WORDS)

@@ -66,7 +66,9 @@ class MaskedLanguageModel:
 
     def all_states(self, slots: Sequence[Slot]) -> list[Floats]:
         frames = [self._frame(slot) for slot in slots]
-        encoded = self.roberta.encode_all([each for f in frames for each in (f.paired, f.glossed)])
+        encoded = self.roberta.encode_groups(
+            [frame.paired for frame in frames], [frame.glossed for frame in frames]
+        )
         return [
             np.stack(
                 [
@@ -76,7 +78,7 @@ class MaskedLanguageModel:
                     glossed[frame.glossed.index(MASK)],
                 ]
             )
-            for frame, paired, glossed in zip(frames, encoded[::2], encoded[1::2], strict=True)
+            for frame, paired, glossed in zip(frames, *encoded, strict=True)
         ]
 
     def read(self, states: Floats) -> Reading:

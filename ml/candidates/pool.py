@@ -12,7 +12,10 @@ from ml.results import Edit
 from ml.text.inflection import head_index, lemmas_by_pos, lemmatize
 from ml.text.tokens import token_texts
 
-SOURCES = ("plain_language", "wordnet", "ppdb", "phrase2vec", "thesaurus", "synonyms", "masked_lm")
+SOURCES = (
+    "plain_language", "wordbook", "wordnet", "ppdb", "phrase2vec", "thesaurus", "synonyms",
+    "masked_lm",
+)  # fmt: skip
 GLOSSARY = "glossary"
 LOGGED = "logged"  # wording from a stored list, already inflected
 _VETTED = ("plain_language", GLOSSARY, LOGGED)  # the trigram model does not overrule these
@@ -54,6 +57,7 @@ def propose(target: Target, masked_lm: MaskedLanguageModel) -> dict[str, list[st
     similar = resources.thesaurus.similar(phrase) or resources.thesaurus.similar(lemma)
     return {
         "plain_language": _from_plain_language(target, fit.governed_preposition(target)),
+        "wordbook": list(resources.wordbook.wordings(lemma, target.pos)),
         "wordnet": _from_wordnet(target),
         "ppdb": resources.ppdb.propose(phrase, lemma),
         "phrase2vec": resources.phrase2vec.propose(phrase, lemma),
@@ -103,7 +107,8 @@ class Pool:
             return lemmatize(word, pos), word
         if pos == "a" and word.endswith(("ed", "ing")):  # a participle serves as an adjective
             return (word, word) if target.tag == "JJ" else None
-        lemma = word if is_curated(source) or source == "wordnet" else lemmatize(word, pos)
+        is_lemma = is_curated(source) or source in ("wordbook", "wordnet")
+        lemma = word if is_lemma else lemmatize(word, pos)
         head = lemma.split(" ")[head_index(lemma.split(" "), pos)]
         if (
             is_curated(source)

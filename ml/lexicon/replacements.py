@@ -44,8 +44,9 @@ class Counts:
         shares: dict[str, float] = defaultdict(float)
         for row, weight in zip(nearest, weights.tolist(), strict=True):
             word = self._known[row]
-            for replacement in self._counts[word]:
-                shares[replacement] += weight * self.share(word, replacement)
+            scale = weight / (self._totals[word] + _UNSEEN_COUNT)
+            for replacement, count in self._counts[word].items():
+                shares[replacement] += scale * count
         return shares
 
 

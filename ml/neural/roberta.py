@@ -1,7 +1,10 @@
 """RoBERTa in CTranslate2 int8, with its masked-word head applied in NumPy."""
 
 import os
+import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 
 import ctranslate2
@@ -12,7 +15,9 @@ from tokenizers import Tokenizer
 from ml.lexicon.vectors import Floats, unpack_words
 
 MASK = "<mask>"
-_MAX_THREADS = 4
+# Two passes side by side use two cores better than one pass on both, whose threads must wait for
+# each other at every layer whenever anything else runs.
+_PASSES_AT_ONCE, _MOST_THREADS_EACH = 2, 2
 _BLOCK_ROWS = 128
 # At other widths attention sums in another order, int8 rounding magnifies the difference, and a
 # writer's list would depend on who else was in the batch.
@@ -21,8 +26,12 @@ _WIDTH_STEP = 16
 
 class Roberta:
     def __init__(self, folder: Path) -> None:
-        threads = min(os.cpu_count() or 1, _MAX_THREADS)
-        self._encoder = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=threads)
+        threads = min(max((os.cpu_count() or 1) // _PASSES_AT_ONCE, 1), _MOST_THREADS_EACH)
+        self._encoder = ctranslate2.Encoder(
+            str(folder), compute_type="int8", inter_threads=_PASSES_AT_ONCE, intra_threads=threads
+        )
+        self._passes = ThreadPoolExecutor(_PASSES_AT_ONCE, "roberta")
+        self._in_use = threading.Lock()
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         with np.load(folder / "head.npz") as stored:
             self._head = {name: stored[name] for name in stored}
@@ -40,6 +49,16 @@ class Roberta:
     def encode(self, pieces: list[str]) -> Floats:
         """The last layer's states, (len(pieces), 768)."""
         return self.encode_all([pieces])[0]
+
+    def encode_groups(self, *groups: Sequence[list[str]]) -> list[list[Floats]]:
+        """Side by side on an idle model, which is sooner; else in one pass, which is cheaper."""
+        if self._in_use.acquire(blocking=False):
+            try:
+                return list(self._passes.map(self.encode_all, groups))
+            finally:
+                self._in_use.release()
+        encoded = iter(self.encode_all([pieces for group in groups for pieces in group]))
+        return [list(islice(encoded, len(group))) for group in groups]
 
     def encode_all(self, inputs: Sequence[list[str]]) -> list[Floats]:
         """One pass for them all, which reads the weights once."""

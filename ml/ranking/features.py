@@ -13,6 +13,7 @@ from ml.candidates.pool import SOURCES, Candidate
 from ml.candidates.target import Target
 from ml.candidates.wordnet import Relation
 from ml.lexicon.vectors import Floats, top_indices, unit
+from ml.ranking.listings import listing_columns
 from ml.ranking.pairs import Columns, column, cosines, lemma_vector, pair_columns, stack
 from ml.ranking.precedents import precedent_columns
 from ml.resources import Resources
@@ -26,6 +27,7 @@ FEATURE_VERSION = 1
 _CONTEXT_WORDS = 30  # of the masked model's best, which stand for the sense in this sentence
 _DOCUMENT_REACH = 10_000
 _WORST_PPDB1_COST = 40.0
+_PLACED = [source for source in SOURCES if source != "wordbook"]  # its columns come last
 _RELATIVE = (
     "synonym_cosine", "ppdb_cosine", "phrase2vec_cosine", "paraphrase_score", "paired", "glossed",
     "sense_cosine", "agreement", "trigram_score", "trigram_fit",
@@ -49,14 +51,15 @@ class Features:
         columns |= self._lexical(target, candidates)
         columns |= self._context(target, candidates)
         columns |= self._meaning(target, candidates, columns)
-        for source in SOURCES:
+        for source in _PLACED:
             columns[f"from_{source}"] = column([c.sources.get(source, 99) for c in candidates])
-        columns["sources"] = column([len(c.sources.keys() & SOURCES) for c in candidates])
+        columns["sources"] = column([len(c.sources.keys() & _PLACED) for c in candidates])
         for name in _RELATIVE:
             known = np.nan_to_num(columns[name], nan=-99)
             columns[f"{name}_behind_best"] = columns[name] - known.max()
         lemmas = [candidate.lemma for candidate in candidates]
-        return columns | precedent_columns(self._resources, target.lemma, lemmas)
+        columns |= precedent_columns(self._resources, target.lemma, lemmas)
+        return columns | listing_columns(target, candidates, columns)
 
     def _ppdb_scores(
         self, target: Target, candidates: Sequence[Candidate], pairs: Floats

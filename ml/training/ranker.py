@@ -37,7 +37,6 @@ _GAINS = [0, 3, 4, 5, 7]  # being right at all matters more than being the favou
 _WEIGHTS = {"lexmturk": 1.0, "own": 0.8, "benchls": 0.6, "swords": 0.5, "coinco": 0.4}
 _NO_SUBSTITUTE_WEIGHT = 2.5  # no public set has such items, and real text is full of them
 _FOLDS = 4
-_READ = slice(-len(PRECEDENTS))  # the features that it reads
 
 
 def _weight(item: Item) -> float:
@@ -47,7 +46,8 @@ def _weight(item: Item) -> float:
 def fit(lists: list[Labelled]) -> Ranker:
     lists = [entry for entry in lists if len(entry.votes)]
     sizes = [len(entry.votes) for entry in lists]
-    features = np.concatenate([entry.shortlist.features[:, _READ] for entry in lists])
+    features = np.concatenate([entry.shortlist.features for entry in lists])
+    features[:, np.isin(lists[0].shortlist.names, PRECEDENTS)] = 0  # no tree can then read them
     votes = np.concatenate([entry.votes for entry in lists])
     weights = np.repeat([_weight(entry.item) for entry in lists], sizes).astype(np.float32)
     order = fit_lambdamart(
@@ -110,10 +110,18 @@ def train(job: Job) -> Card:
     (job.models / "ranker.txt.gz").write_bytes(ranker.order.to_bytes())
     (job.models / "confidence.txt.gz").write_bytes(ranker.confidence.to_bytes())
     _save_general_set(job, shortlister, ranker)
+    names = [name for name in lists[0].shortlist.names if name not in PRECEDENTS]
     return Card(
         "LambdaMART orders the candidates. A binary model on the same features estimates whether "
         "people would give each one, and those below a threshold are not shown.",
-        [credits.LEXMTURK, credits.BENCHLS, credits.SWORDS, credits.COINCO, credits.OWN_ITEMS],
-        {**_SETTINGS, "lists": len(lists), "features": ", ".join(lists[0].shortlist.names[_READ])},
+        [
+            credits.LEXMTURK,
+            credits.BENCHLS,
+            credits.SWORDS,
+            credits.COINCO,
+            credits.OWN_ITEMS,
+            credits.OWN_WORDBOOK,
+        ],
+        {**_SETTINGS, "lists": len(lists), "features": ", ".join(names)},
         _cross_validate(job, lists),
     )

@@ -43,6 +43,7 @@ def test_what_a_release_stored_opens_whole(release, settings, engine, tmp_path):
         assert ann.words("They reside here.", "reside")[0] == "stay"
         assert ann.words("We obtained it.", "obtained")[:2] == ["got", "picked up"]
         shown = ann.suggest("You may commence work.", "commence")
+        assert shown["model"] == "v1"  # what was learned stays live
         ann.choose(shown, "accept", shown["candidates"][0]["text"])
         assert (
             retrain(services).result["votes"] >= 19
