@@ -5,6 +5,7 @@ import threading
 from pathlib import Path
 from typing import Literal
 
+from ml.candidates.masked_lm import MaskedLanguageModel
 from ml.complexity.highlighter import Highlighter
 from ml.complexity.model import ComplexityModel
 from ml.errors import InvalidInput
@@ -49,14 +50,14 @@ class Engine:
         cache_size: int = 256,
     ) -> None:
         self._cache = Path(cache_dir or default_cache_dir())
-        roberta = Roberta(prepare_masked_lm(self._cache))
+        self._masked_lm = MaskedLanguageModel(Roberta(prepare_masked_lm(self._cache)))
         resources = Resources(Path(models or BUNDLED), Path(ppdb_table) if ppdb_table else None)
         resources.load_all()
         other_languages()
         self._complexity = ComplexityModel(resources)
         # Internal: the service reaches these to apply glossaries and what it has learned.
         self.highlighter = Highlighter(resources, self._complexity)
-        self.suggester = Suggester(resources, roberta, cache_size)
+        self.suggester = Suggester(resources, self._masked_lm, cache_size)
         self._resources, self._loading = resources, threading.Lock()
         self._rewriter: Rewriter | None = None
 
@@ -64,7 +65,8 @@ class Engine:
     def rewriter(self) -> Rewriter:
         """Internal. Loaded on first use, so that work on words alone needs none of its models."""
         with self._loading:
-            self._rewriter = self._rewriter or Rewriter(self._resources, self._cache)
+            if not self._rewriter:
+                self._rewriter = Rewriter(self._resources, self._masked_lm, self._cache)
             return self._rewriter
 
     def analyze(

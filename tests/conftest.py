@@ -53,6 +53,11 @@ def engine():
 
 
 @pytest.fixture(scope="session")
+def masked_lm(engine):
+    return engine._masked_lm
+
+
+@pytest.fixture(scope="session")
 def resources():
     return Resources(BUNDLED)
 

@@ -13,7 +13,7 @@ from ml.text.inflection import lemmas_by_pos
 from ml.text.readability import count_syllables
 from ml.text.tokens import Token
 
-_CACHED_WORDS = 30_000
+_CACHED_WORDS = 8_000
 _NO_WORD_ZIPF = 8.0  # for punctuation and the sentence's edges
 
 

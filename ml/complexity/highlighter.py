@@ -11,7 +11,7 @@ from ml.resources import Resources
 from ml.results import Analysis, Highlight, Notice
 from ml.text import readability
 from ml.text.inflection import lemmas_by_pos
-from ml.text.language import is_foreign
+from ml.text.language import is_foreign, without_names
 from ml.text.names import find_names
 from ml.text.protected import blank_out, find_code, find_quotations
 from ml.text.sentences import split_sentences
@@ -141,8 +141,7 @@ def _english_sentences(sentences: list[list[Token]]) -> tuple[list[list[Token]],
     english, foreign_words, judged_words = [], 0, 0
     for tokens in sentences:
         words = [token for token in tokens if token.is_word]
-        # Names say little about the language around them.
-        plain = [t.lower for t in words if not t.text.istitle() or t is words[0]]
+        plain = without_names([word.text for word in words])
         if is_foreign(plain):
             foreign_words += len(words)
             judged_words += len(words)

@@ -14,7 +14,6 @@ from ml.candidates.target import Target
 from ml.errors import InvalidSpan
 from ml.grades import check_grade
 from ml.lexicon.vectors import Floats
-from ml.neural.roberta import Roberta
 from ml.ranking.adaptation import Adaptation
 from ml.ranking.ranker import Ranker, Scored, arrange
 from ml.ranking.shortlist import Proposals, Shortlister
@@ -41,11 +40,15 @@ class _Seen(NamedTuple):
 
 
 class Suggester:
-    def __init__(self, resources: Resources, roberta: Roberta, cache_size: int) -> None:
-        self._shortlister = Shortlister(resources, MaskedLanguageModel(roberta))
+    def __init__(
+        self, resources: Resources, masked_lm: MaskedLanguageModel, cache_size: int
+    ) -> None:
+        self._shortlister = Shortlister(resources, masked_lm)
         self._ranker = Ranker.load(resources.folder)
         self._seen: LRUCache[bytes, _Seen] = LRUCache(max(1, cache_size))
         self._scored: LRUCache[bytes, Scored] = LRUCache(max(1, cache_size))
+        self._cache_lock = threading.Lock()
+        # One list at a time is scored, while the neural model may already read the next span.
         self._lock = threading.Lock()
 
     def suggest(
@@ -88,14 +91,15 @@ class Suggester:
     def _read(self, slots: Sequence[Slot]) -> list[_Seen]:
         keys = [_digest(slot.left, slot.written, slot.right) for slot in slots]
         masked_lm = self._shortlister.masked_lm
-        with self._lock:
+        with self._cache_lock:
             found = {key: self._seen[key] for key in keys if key in self._seen}
-            if new := {k: slot for k, slot in zip(keys, slots, strict=True) if k not in found}:
-                states = masked_lm.all_states(list(new.values()))
-                for key, own, reading in zip(new, states, masked_lm.read_all(states), strict=True):
-                    target = self._shortlister.describe(new[key], reading)
+        if new := {key: slot for key, slot in zip(keys, slots, strict=True) if key not in found}:
+            states = masked_lm.all_states(list(new.values()))
+            for key, own, reading in zip(new, states, masked_lm.read_all(states), strict=True):
+                target = self._shortlister.describe(new[key], reading)
+                found[key] = _Seen(own, target.lemma, target.pos, target)
+                with self._cache_lock:
                     self._seen[key] = _Seen(own, target.lemma, target.pos)
-                    found[key] = _Seen(own, target.lemma, target.pos, target)
         return [found[key] for key in keys]
 
     def _answer(self, question: Question, seen: _Seen) -> Suggestions:

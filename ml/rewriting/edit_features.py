@@ -5,9 +5,11 @@ from itertools import product
 
 from ml.resources import Resources
 from ml.rewriting.edits import Change, Editable, lemmas
+from ml.rewriting.listed import listings
 from ml.rewriting.meaning.reading import FUNCTION_WORDS
+from ml.rewriting.remembered import recall
 from ml.rewriting.splits import clause_signs
-from ml.text.inflection import lemmas_by_pos
+from ml.text.inflection import lemmas_by_pos, lemmatize
 
 _UNKNOWN = float("nan")
 _CONTEXT = 2  # words that a trigram sees
@@ -77,6 +79,25 @@ class EditFeatures:
         }
         return [" ".join(new) in listed, len(listed), not near.isdisjoint(_content(new))]
 
+    def _phrases(self, sentence: Editable, change: Change) -> list[float]:
+        """Whether a listed phrase makes this change, or asks for another in the same place."""
+        listed = list(recall(sentence, self._drop_ins))
+        is_listed = any(other.gist == change.gist for other in listed)
+        return [is_listed, not is_listed and any(map(change.touches, listed))]
+
+    def _in_wordbook(self, old: list[str], new: list[str]) -> list[float]:
+        wordbook, wording = self._resources.wordbook, " ".join(new)
+        listed = listings(wordbook, " ".join(old)) if len(old) == 1 else {}
+        kinds = {(pos, listing.sense) for pos, listing in listed.values()}
+        signs: list[float] = [len(listed), len(kinds), len({pos for pos, _ in kinds})]
+        signs.append(len(new) == 1 and " ".join(old) in listings(wordbook, wording))
+        if wording not in listed:
+            return signs + [_UNKNOWN] * 6
+        pos, listing = listed[wording]
+        usage = [self._resources.wordnet.usage(lemmatize(old[0], p), p) for p in "nvar"]
+        share = usage["nvar".index(pos)] / (sum(usage) + 1)
+        return [*signs, *listing, "nvar".index(pos), share, wordbook.uses[lemmatize(wording, pos)]]
+
     def _likeness(self, old: str, new: str, counts: Counts) -> list[float]:
         resources = self._resources
         related = [resources.wordnet.relations(old, pos).get(new) for pos in "nvar"]
@@ -133,6 +154,7 @@ class EditFeatures:
             is_drafted, used, seen / (used + 1), edited / (used + 1), *self._senses(gone),
             seen, edited, seen / (edited + 1), counts(_edit_key(new, old)),
             *self._listing(old_words, new_words), *clause_signs(sentence, change),
+            *self._phrases(sentence, change), *self._in_wordbook(old_words, new_words),
             *_verdicts(sentence, change, counts),
             *self._meaning(gone, come, counts),
             *self._fluency(left, old_words, new_words, right),

@@ -34,6 +34,11 @@ class Change(NamedTuple):
     def words(self) -> list[str]:
         return list(map(_plain, self.tokens))
 
+    @property
+    def gist(self) -> tuple[int, int, str]:
+        """What it does, apart from spaces, capitals and neighbours."""
+        return self.start, self.end, " ".join(self.words)
+
     def touches(self, other: "Change") -> bool:
         return self.start <= other.end and other.start <= self.end
 
@@ -42,6 +47,13 @@ class Editable:
     def __init__(self, source: str) -> None:
         self._tokens: list[str] = _TOKEN.findall(f" {source}")
         self.words = list(map(_plain, self._tokens))
+
+    def text(self, start: int, end: int | None) -> str:
+        return "".join(self._tokens[start:end])
+
+    def has_capitals(self, start: int, end: int) -> bool:
+        """Apart from the one that opens the sentence."""
+        return any(map(str.isupper, self.text(start, end)[2 * (start == 0) :]))
 
     def changes(self, draft: str) -> list[Change]:
         tokens = _TOKEN.findall(f" {draft}")
@@ -53,6 +65,15 @@ class Editable:
             if action != "equal"
         ]
 
+    def trimmed(self, change: Change) -> Change:
+        """Without the words that it leaves as they are, which is how `changes` would find it."""
+        start, end, tokens, before, after = change
+        while tokens and start < end and _plain(tokens[0]) == self.words[start]:
+            start, before, tokens = start + 1, tokens[0], tokens[1:]
+        while tokens and start < end and _plain(tokens[-1]) == self.words[end - 1]:
+            end, after, tokens = end - 1, tokens[-1], tokens[:-1]
+        return Change(start, end, tokens, before, after)
+
     def word_for_word(self, change: Change) -> Iterator[Change]:
         """Where as many words come as go, each may be right though its neighbour is wrong."""
         if 1 < len(change.tokens) == change.end - change.start:
@@ -63,8 +84,8 @@ class Editable:
 
     def replacing(self, start: int, end: int, wording: str) -> Change | None:
         """None where the words are a name, or are stuck to a mark."""
-        old = "".join(self._tokens[start:end])
-        if not old.startswith(" ") or not old[1 + (start == 0) :].islower():
+        old = self.text(start, end)
+        if not old.startswith(" ") or self.has_capitals(start, end):
             return None
         first, *rest = wording.split()
         first = indefinite_article(rest[0]) if first == "a" and rest else first

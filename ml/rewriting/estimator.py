@@ -9,13 +9,14 @@ from cachetools import LRUCache
 
 from ml.neural.encoder import Encoder
 from ml.rewriting.grading import grade_texts
+from ml.rewriting.word_level import WordLevel
 
-_CACHED_SENTENCES = 20_000
+_CACHED_SENTENCES = 5_000
 
 
 class Estimator:
-    def __init__(self, folder: Path) -> None:
-        self._encoder = Encoder(folder)
+    def __init__(self, folder: Path, word_level: WordLevel) -> None:
+        self._encoder, self._word_level = Encoder(folder), word_level
         self._levels: LRUCache[bytes, float] = LRUCache(_CACHED_SENTENCES)
         self._lock = threading.Lock()
 
@@ -25,7 +26,8 @@ class Estimator:
         with self._lock:
             level = self._levels.get(key)
         if level is None:
-            level = float(self._encoder.linear("level", self._encoder.states(sentence).mean(0))[0])
+            [neural] = self._encoder.linear("level", self._encoder.states(sentence).mean(0))
+            level = self._word_level.blend(sentence, float(neural))
             with self._lock:
                 self._levels[key] = level
         return level

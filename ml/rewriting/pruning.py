@@ -11,17 +11,21 @@ from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
+from ml.candidates.masked_lm import MaskedLanguageModel
 from ml.paths import model_file
 from ml.resources import Resources
+from ml.rewriting.edit_context import EditContext
 from ml.rewriting.edit_features import EditFeatures
 from ml.rewriting.edits import LONGEST_CHANGE, Change, Editable
+from ml.rewriting.listed import look_up
 from ml.rewriting.meaning.reading import FUNCTION_WORDS
 from ml.rewriting.remembered import recall
-from ml.rewriting.splits import leaves_fragment, splits
+from ml.rewriting.splits import is_split, leaves_fragment, splits
 from ml.text.inflection import lemmatize
 from ml.trees import Trees
 
-EDIT_TABLES, EDIT_TREES = "edits.json.gz", "edits.txt.gz"
+# The number rises when the features change, so that a folder of older models gets the bundled pair.
+EDIT_TABLES, EDIT_TREES = "edits-2.json.gz", "edits-2.txt.gz"
 LEAST_CONFIDENCE = 0.7
 _COMMON, _LEAST_GAIN, _LEAST_LETTERS = 5.5, 0.25, 3  # Zipf, Zipf, letters saved
 _SHARES = (1, 0.65, 0.3)  # of the sure changes, in each version
@@ -32,7 +36,7 @@ def is_short(change: Change) -> bool:
 
 
 class Pruner:
-    def __init__(self, resources: Resources) -> None:
+    def __init__(self, resources: Resources, masked_lm: MaskedLanguageModel) -> None:
         tables, trees = (
             model_file(resources.folder, name).read_bytes() for name in (EDIT_TABLES, EDIT_TREES)
         )
@@ -40,6 +44,10 @@ class Pruner:
         self._counts: Counter[str] = Counter(stored["counts"])
         self._wordings: dict[str, list[str]] = stored["wordings"]
         self._words, self._wordnet = resources.words, resources.wordnet
+        self._wordbook, self._context = (
+            resources.wordbook,
+            EditContext(masked_lm, resources.synonyms),
+        )
         self._trees = Trees.from_bytes(trees)
         self._features = EditFeatures(resources, stored["drop-ins"])
 
@@ -52,11 +60,11 @@ class Pruner:
         )
         is_commoner = min(now, _COMMON) - was >= _LEAST_GAIN
         is_shorter = len("".join(new)) <= len("".join(old)) - _LEAST_LETTERS and now > was - 0.5
-        return new.count(".") > old.count(".") or is_commoner or is_shorter
+        return is_split(sentence, change) or is_commoner or is_shorter
 
     def _spoils(self, sentence: Editable, change: Change) -> bool:
-        """Whether it leaves a fragment, breaks up a term like "central bank", or repeats a word."""
-        if leaves_fragment(sentence, change):
+        """Whether it leaves a fragment or an echo, or alters a name or a term ("central bank")."""
+        if leaves_fragment(sentence, change) or sentence.has_capitals(change.start, change.end):
             return True
         words, start, end = sentence.words, change.start, change.end
         runs = (
@@ -70,15 +78,18 @@ class Pruner:
         is_echo = any(word.isalpha() and word in near for word in change.words)
         return is_echo or any(self._wordnet.has(term, "n") for term in terms)
 
+    def candidates(self, sentence: Editable, drafted: Collection[Change]) -> list[Change]:
+        """The drafts' changes, the wordings known for the words, and the usual splits."""
+        known = (*recall(sentence, self._wordings), *look_up(sentence, self._wordbook))
+        distinct = {change.gist: change for change in (*known, *splits(sentence), *drafted)}
+        helpful = (change for change in distinct.values() if self._helps(sentence, change))
+        return [change for change in helpful if not self._spoils(sentence, change)]
+
     def confidences(self, sentence: Editable, drafted: Collection[Change]) -> dict[Change, float]:
-        """For the drafts' changes, the wordings known for its words, and the usual splits."""
-        changes = list(
-            dict.fromkeys([*drafted, *recall(sentence, self._wordings), *splits(sentence)])
-        )
-        changes = [c for c in changes if self._helps(sentence, c) and not self._spoils(sentence, c)]
+        changes = self.candidates(sentence, drafted)
         rows = [
-            self._features.of(sentence, change, self._counts.__getitem__, change in drafted)
-            for change in changes
+            self._features.of(sentence, change, self._counts.__getitem__, change in drafted) + signs
+            for change, signs in zip(changes, self._context.of(sentence, changes), strict=True)
         ]
         scores = self._trees.predict(np.array(rows, dtype=np.float32))
         return dict(zip(changes, scores.tolist(), strict=True))

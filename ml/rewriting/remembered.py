@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from ml.rewriting.edits import Change, Editable
 from ml.rewriting.meaning.reading import FUNCTION_WORDS
 
-_LONGEST, _EACH = 4, 3  # words in a phrase, and wordings kept for it
+_LONGEST, _EACH = 5, 3  # words in a phrase, and wordings kept for it
 
 
 def memorable(sentence: Editable, change: Change) -> tuple[str, str] | None:
@@ -30,4 +30,4 @@ def recall(sentence: Editable, wordings: Mapping[str, Sequence[str]]) -> Iterato
         for end in range(start + 1, min(start + _LONGEST, len(sentence.words)) + 1):
             for wording in wordings.get(" ".join(sentence.words[start:end]), ()):
                 if change := sentence.replacing(start, end, wording):
-                    yield change
+                    yield sentence.trimmed(change)

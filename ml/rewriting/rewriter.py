@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
+from ml.candidates.masked_lm import MaskedLanguageModel
 from ml.glossary import Glossary
 from ml.grades import check_grade
 from ml.neural.prepare import prepare_adapted
@@ -21,7 +22,8 @@ from ml.rewriting.prose import prose_of, readable
 from ml.rewriting.pruning import Pruner
 from ml.rewriting.simplifier import Simplifier
 from ml.rewriting.vocabulary import Vocabulary
-from ml.text.language import is_foreign
+from ml.rewriting.word_level import WordLevel
+from ml.text.language import is_foreign, without_names
 from ml.text.spans import Span
 from ml.text.tokens import token_texts
 
@@ -38,14 +40,14 @@ class _NoRewrite(Exception):
 
 
 class Rewriter:
-    def __init__(self, resources: Resources, cache: Path) -> None:
+    def __init__(self, resources: Resources, masked_lm: MaskedLanguageModel, cache: Path) -> None:
         def folder(name: str) -> Path:
             return prepare_adapted(name, cache, resources.folder)
 
-        self.estimator = Estimator(folder("estimator"))
+        self.estimator = Estimator(folder("estimator"), WordLevel(resources))
         self.simplifier = Simplifier(folder("simplifier"))
         self.checks = Checks(Rules(resources), Entailment(folder("entailment")))
-        self.pruner = Pruner(resources)
+        self.pruner = Pruner(resources, masked_lm)
         self.vocabulary = Vocabulary(self.checks.rules.kinship, resources.plain_language)
 
     def sentences(self, text: str, *, markdown: bool) -> list[Span]:
@@ -76,17 +78,17 @@ class Rewriter:
             return SentenceRewrite(*span, source, source, before, before, "unchanged", None, [])
         try:
             masked = _masked(text, span, glossary, markdown, keep)
-            best, *others = self._faithful_drafts(masked, before, grade, glossary, markdown)
+            best, *others = self._versions(masked, before, grade, glossary, markdown)
         except _NoRewrite as why:
             return SentenceRewrite(*span, source, source, before, before, "withheld", str(why), [])
         return SentenceRewrite(
             *span, source, best.text, before, best.grade, "rewritten", None, others
         )
 
-    def _faithful_drafts(
+    def _versions(
         self, masked: Masked, before: float, grade: int, glossary: Glossary, markdown: bool
     ) -> list[Alternative]:
-        """Nearest the grade first."""
+        """Those that pass every check and are easier, nearest the grade first."""
         if not self.simplifier.fits(masked.text):
             raise _NoRewrite(_TOO_LONG)
         aims = [
@@ -141,7 +143,6 @@ def _masked(
         keep=within([*keep, *crossing]),
         terms=ruled_terms(source, glossary),
     )
-    words = [word for word in token_texts(masked.text) if word.isalpha()]
-    if is_foreign([word.lower() for n, word in enumerate(words) if not n or not word.istitle()]):
+    if is_foreign(without_names([word for word in token_texts(masked.text) if word.isalpha()])):
         raise _NoRewrite("The sentence does not look like English.")
     return masked

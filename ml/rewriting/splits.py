@@ -6,12 +6,13 @@ from ml.rewriting.edits import Change, Editable
 from ml.rewriting.meaning.reading import FUNCTION_WORDS
 from ml.text.inflection import lemmas_by_pos
 
+# How the second sentence may open. {} stands for a pronoun that takes up the first one's subject.
 _JOINS = {
-    ";": [""], ", and": [""], ", but": ["But"], ", so": ["So"], ", yet": ["Yet"],
+    ";": [""], ", and": ["", "{}"], ", but": ["But", "But {}"], ", so": ["So"], ", yet": ["Yet"],
     ", although": ["But"], ", though": ["But"], ", whereas": ["But"],
     ", because": ["This is because"], ", since": ["This is because"], ", as": ["This is because"],
-    ", which": ["This", "It", "They"], ", where": ["There"], "and": ["It", "They"],
-    "but": ["But it", "But they"], ", including": ["These include"],
+    ", which": ["This", "It", "They"], ", where": ["There"], "and": ["{}"],
+    "but": ["But {}"], ", including": ["These include"],
 }  # fmt: skip
 _FINITE = frozenset(
     "is are was were has have had do does did can cannot could may might must shall should will "
@@ -24,6 +25,7 @@ _SUBORDINATES = frozenset(
 _PRONOUNS = frozenset("i you he she it we they there this these".split())
 _DETERMINERS = frozenset("a the its his her their our your some many most no each all".split())
 _LINKS = ("but", "so", "yet", "therefore", "then")
+_PEOPLE = ("he", "she", "you", "we", "i")
 _SHORTEST_PART = 4  # tokens
 
 
@@ -31,10 +33,21 @@ def splits(sentence: Editable) -> Iterator[Change]:
     words = sentence.words
     for start in range(_SHORTEST_PART, len(words) - _SHORTEST_PART):
         for end in (start + 1, start + 2):
-            for opening in _JOINS.get(" ".join(words[start:end]), ()):
-                is_bare = words[start].isalpha()
-                if not is_bare or (words[start - 1] != "," and _is_verb(words[end])):
-                    yield sentence.splitting(start, end, opening)
+            if words[start].isalpha() and (words[start - 1] == "," or not _is_verb(words[end])):
+                continue
+            patterns = _JOINS.get(" ".join(words[start:end]), ())
+            for opening in dict.fromkeys(p.format(s) for p in patterns for s in _subjects(words)):
+                yield sentence.trimmed(sentence.splitting(start, end, _capitalised(opening)))
+
+
+def _subjects(words: list[str]) -> list[str]:
+    if words[0] in (*_PEOPLE, "it", "they"):
+        return ["I" if words[0] == "i" else words[0]]
+    return ["it", "they"]
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _is_verb(word: str) -> bool:
@@ -46,10 +59,14 @@ def _first_verb(words: list[str], *, is_sure: bool) -> int:
     return next(found, -1)
 
 
+def is_split(sentence: Editable, change: Change) -> bool:
+    return change.words.count(".") > sentence.words[change.start : change.end].count(".")
+
+
 def leaves_fragment(sentence: Editable, change: Change) -> bool:
     """Whether a change adds a full stop anywhere but between two clauses that can stand alone."""
     old, new = sentence.words[change.start : change.end], change.words
-    if new.count(".") <= old.count("."):
+    if not is_split(sentence, change):
         return False
     left, right = sentence.words[: change.start], sentence.words[change.end :]
     is_in_list = "," in left[-4:] or ":" in left or sentence.words.count(";") > 1
@@ -80,7 +97,8 @@ def clause_signs(sentence: Editable, change: Change) -> list[float]:
         right[0].endswith("s"), right[0].endswith("ed"), right[0].endswith("ing"),
         *(pos in lemmas_by_pos(right[0]) for pos in "nva"),
         last in _DETERMINERS, last in _FINITE, last.endswith("s"), is_plural,
-        bool(subject) and subject[0] in ("he", "she", "you", "we", "i"),
+        bool(subject) and subject[0] in _PEOPLE,
+        sentence.words[0] in _DETERMINERS, sentence.words[0] in new, not _FINITE.isdisjoint(left),
         *(word in new for word in ("it", "they", "this", "but", "so")),
         *(word in sentence.words[change.start : change.end] for word in ("and", "which", "as")),
     ]  # fmt: skip

@@ -16,7 +16,7 @@ from ml.text.inflection import POS_OF_TAG, forms, lemmas_by_pos
 _GRAMMAR = "people thing way make get need call mean like example include later still".split()
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=2_000)
 def _inflections(lemma: str) -> frozenset[str]:
     known = lemmas_by_pos(lemma)
     tags = ((known[pos], tag) for tag, pos in POS_OF_TAG.items() if pos in known)

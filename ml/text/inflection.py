@@ -17,7 +17,7 @@ BASE_TAG = {"n": "NN", "v": "VB", "a": "JJ", "r": "RB"}
 _UNIVERSAL = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _NOUN_POSTMODIFIERS = ("of", "for", "in", "to", "on")
 _ENDINGS: dict[str, tuple[str, ...]] = {"n": ("s",), "v": ("s", "ed", "ing")}
-_CACHED_WORDS = 50_000
+_CACHED_WORDS = 8_000
 _AUXILIARIES = frozenset(
     "has have had having is are was were be been being am get gets got".split()
 )

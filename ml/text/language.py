@@ -27,6 +27,11 @@ def other_languages() -> list[dict[str, float]]:
     return [zipf_table(language, "small", _RAREST_ZIPF) for language in _LATIN_SCRIPT]
 
 
+def without_names(written: Sequence[str]) -> list[str]:
+    """In lower case. Names say little about the language around them."""
+    return [word.lower() for place, word in enumerate(written) if not (place and word.istitle())]
+
+
 def is_foreign(words: Sequence[str]) -> bool:
     """`words` are lower case. A few words with no clear sign count as English."""
     if not words:

@@ -32,7 +32,7 @@ class Readability:
     smog: float | None
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=8_000)
 def count_syllables(text: str) -> int:
     """An estimate from spelling, for a lower-case word or phrase."""
     total = 0

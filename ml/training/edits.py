@@ -1,30 +1,36 @@
 """The model that says whether one change in a draft is right: LightGBM on model-labelled edits."""
 
 import gzip
+import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import lightgbm
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
+from ml.candidates.masked_lm import MaskedLanguageModel
 from ml.datasets.pairs import read_drop_ins, read_judged, read_written
 from ml.lexicon.vectors import Floats
+from ml.neural.prepare import prepare_masked_lm
+from ml.neural.roberta import Roberta
 from ml.resources import Resources
+from ml.rewriting.edit_context import NO_SIGNS, EditContext, Gap
 from ml.rewriting.edit_features import EditFeatures, evidence, uses, verdict_keys
 from ml.rewriting.edits import Change, Editable
+from ml.rewriting.listed import inflected
 from ml.rewriting.pruning import EDIT_TABLES, EDIT_TREES, LEAST_CONFIDENCE, is_short
 from ml.rewriting.remembered import commonest, memorable
-from ml.text.inflection import POS_OF_TAG, forms
 from ml.training import credits
 from ml.training.job import SEED, Card, Job
 from ml.trees import Trees
 
 _TREES, _FOLDS = 800, 10
-_DEGREES = ("JJR", "JJS")
-_KINDS = ("edits", "recalled")  # changes from drafts, and from wordings and splits
+_GAPS_IN_CHECKPOINT, _GAPS_IN_PASS = 256, 16
+_KINDS = ("edits", "recalled", "listed")  # changes from drafts, from the pairs, and from word lists
 _SETTINGS = {
     "objective": "binary", "learning_rate": 0.025, "num_leaves": 20, "min_data_in_leaf": 25,
     "feature_fraction": 0.4, "bagging_fraction": 0.8, "bagging_freq": 1, "lambda_l2": 5,
@@ -49,9 +55,8 @@ def _drop_ins() -> dict[str, list[str]]:
     """Each form of a listed word, with its replacements in the same form."""
     found: dict[str, dict[str, None]] = defaultdict(dict)
     for lemma, pos, wording in read_drop_ins():
-        for tag in (tag for tag, own in POS_OF_TAG.items() if own == pos and tag not in _DEGREES):
-            for form in (form for form in forms(lemma, tag) if tag != "NNS" or form != lemma):
-                found[form][forms(wording, tag)[0]] = None
+        for form, new in inflected(lemma, pos, wording):
+            found[form][new] = None
     return {form: list(wordings) for form, wordings in found.items()}
 
 
@@ -75,6 +80,31 @@ def _labelled(*, held_out: bool) -> Iterator[_Labelled]:
                 yield _Labelled(source, sentence, changes[0], kind == "edits", is_right)
 
 
+def _context_signs(job: Job, context: EditContext, edits: Sequence[_Labelled]) -> list[list[float]]:
+    """As `EditContext.of`, with the masked model's passes checkpointed."""
+    places: dict[Gap, list[int]] = defaultdict(list)
+    for place, edit in enumerate(edits):
+        if gap := Gap.of(edit.sentence, edit.change):
+            places[gap].append(place)
+    signs = [NO_SIGNS] * len(edits)
+    for gaps in _pieces_of(list(places), _GAPS_IN_CHECKPOINT):
+
+        def encode(path: Path, gaps: Sequence[Gap] = gaps) -> None:
+            states = [context.states(some) for some in _pieces_of(gaps, _GAPS_IN_PASS)]
+            np.save(path, np.concatenate(states).astype(np.float16))
+
+        name = f"gaps.{hashlib.sha256(repr(gaps).encode()).hexdigest()[:16]}.npy"
+        states = np.load(job.stage(name, encode)).astype(np.float32)
+        asked = {place: (gap, edits[place].change) for gap in gaps for place in places[gap]}
+        for place, found in zip(asked, context.signs(gaps, states, asked.values()), strict=True):
+            signs[place] = found
+    return signs
+
+
+def _pieces_of(gaps: Sequence[Gap], size: int) -> Iterator[Sequence[Gap]]:
+    return (gaps[first : first + size] for first in range(0, len(gaps), size))
+
+
 def train(job: Job) -> Card:
     by_source, wordings = _from_pairs()
     counts = Counter(key for keys in by_source.values() for key in keys)
@@ -86,7 +116,10 @@ def train(job: Job) -> Card:
     drop_ins = _drop_ins()
     for form, listed in drop_ins.items():
         wordings[form] = list(dict.fromkeys([*listed, *wordings.get(form, ())]))
-    features = EditFeatures(Resources(job.models), drop_ins)
+    resources = Resources(job.models)
+    features = EditFeatures(resources, drop_ins)
+    masked_lm = MaskedLanguageModel(Roberta(prepare_masked_lm(job.cache)))
+    context = EditContext(masked_lm, resources.synonyms)
 
     def table(held_out: bool) -> tuple[Floats, Floats]:
         def row(edit: _Labelled) -> list[float]:
@@ -99,7 +132,8 @@ def train(job: Job) -> Card:
             return features.of(edit.sentence, edit.change, count, edit.is_drafted)
 
         edits = list(_labelled(held_out=held_out))
-        rows = np.array(list(map(row, edits)), dtype=np.float32)
+        signs = _context_signs(job, context, edits)
+        rows = np.hstack([list(map(row, edits)), signs], dtype=np.float32)
         return rows, np.array([edit.is_right for edit in edits], dtype=np.float32)
 
     rows, labels = table(held_out=False)
@@ -114,8 +148,9 @@ def train(job: Job) -> Card:
     is_kept = scores >= LEAST_CONFIDENCE
     return Card(
         "Whether one change in a draft is right, from how often faithful rewrites make it, how "
-        "alike its words are, and how well it reads. Scores are on held-out sentences.",
-        [credits.OWN_PAIRS, credits.OWN_DRAFTS],
+        "alike its words are, and how well RoBERTa and the trigram model find that it fits. "
+        "Scores are on held-out sentences.",
+        [credits.OWN_PAIRS, credits.OWN_DRAFTS, credits.OWN_WORDBOOK],
         {**_SETTINGS, "trees": _TREES, "labelled changes": len(labels)},
         {
             "AUC": float(roc_auc_score(is_right, scores)),

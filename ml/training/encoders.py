@@ -7,8 +7,10 @@ import torch
 from transformers import RobertaForSequenceClassification
 
 from ml.neural import bases
+from ml.resources import Resources
 from ml.rewriting.entailment import ENTAILED
 from ml.rewriting.grading import grade_texts
+from ml.rewriting.word_level import WordLevel
 from ml.training.adapters import DEVICE, ON_GPU, add_lora, fast_math, in_order_of_length, padded
 from ml.training.int8 import use_int8
 from ml.training.job import SEED, Job
@@ -46,6 +48,7 @@ class Regressor(_Encoder):
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
+        self._word_level = WordLevel(Resources(job.models))
         self.level = torch.nn.Linear(self.network.config.hidden_size, 1)
         torch.nn.init.zeros_(self.level.weight)
         torch.nn.init.constant_(self.level.bias, _MIDDLE_LEVEL)
@@ -64,7 +67,10 @@ class Regressor(_Encoder):
         return in_order_of_length(sentences, _BATCH, len, lambda batch: self(batch).tolist())
 
     def grades(self, texts: Sequence[str]) -> list[float]:
-        return grade_texts(texts, self.levels)
+        def blended(sentences: list[str]) -> list[float]:
+            return list(map(self._word_level.blend, sentences, self.levels(sentences)))
+
+        return grade_texts(texts, blended)
 
 
 class Entailer(_Encoder):

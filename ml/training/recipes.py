@@ -10,8 +10,7 @@ from ml.training.job import Card, Job
 RECIPES = (
     "wordnet", "trigram", "phrase2vec", "thesaurus", "ppdb", "synonyms", "words", "pair-scores",
     "tagger", "complexity", "replacements", "ranker", "rewordings", "edits",
-    "estimator", "entailment",
-    "simplifier",
+    "word-level", "estimator", "entailment", "simplifier",
 )  # fmt: skip
 
 

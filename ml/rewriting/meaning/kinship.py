@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from ml.paths import model_file
 from ml.resources import Resources
+from ml.rewriting.meaning.reading import lemma_of
 
 REWORDINGS = "rewordings.json.gz"
 _CLOSE_SYNONYMS, _CLOSE_PARAPHRASES = 0.5, 0.55  # cosines
@@ -40,6 +41,7 @@ class Kinship:
         learned = json.loads(gzip.decompress(model_file(resources.folder, REWORDINGS).read_bytes()))
         self._reworded = {word: frozenset(plainer) for word, plainer in learned.items()}
         self.opposites = lru_cache(maxsize=5_000)(self._opposites)
+        self._listed = lru_cache(maxsize=500)(self._list)
 
     def implies(self, word: str, sense: str) -> bool:
         """Whether rewrites spell the word out with this sense, as "bereft" becomes "with no"."""
@@ -63,6 +65,8 @@ class Kinship:
             return True
         if plain in self.opposites(hard):
             return False
+        if plain in self._listed(hard):
+            return True
         stem = len(os.path.commonprefix([hard, plain]))  # noqa: RUF071 (these are no paths)
         if stem >= 6 or stem >= max(min(len(hard), len(plain)) - 1, 3):
             return True
@@ -71,6 +75,11 @@ class Kinship:
             synonyms.get(hard) @ synonyms.get(plain) > _CLOSE_SYNONYMS
             or paraphrases.get(hard) @ paraphrases.get(plain) > _CLOSE_PARAPHRASES
         )
+
+    def _list(self, word: str) -> frozenset[str]:
+        """The lemmas in the wordbook's wordings for a word."""
+        wordings = (w for pos in "nvar" for w in self._resources.wordbook.wordings(word, pos))
+        return frozenset(lemma_of(part) for wording in wordings for part in wording.split())
 
     def _opposites(self, word: str) -> frozenset[str]:
         found = set(self._resources.opposites.get(word, ()))

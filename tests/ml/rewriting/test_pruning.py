@@ -2,14 +2,15 @@ import pytest
 
 from ml.datasets.pairs import read_written
 from ml.rewriting.edits import Editable
+from ml.rewriting.listed import inflected
 from ml.rewriting.pruning import Pruner
 from ml.rewriting.remembered import commonest, memorable, recall
 from ml.rewriting.splits import leaves_fragment, splits
 
 
 @pytest.fixture(scope="module")
-def pruner(resources):
-    return Pruner(resources)
+def pruner(resources, masked_lm):
+    return Pruner(resources, masked_lm)
 
 
 def test_all_of_a_drafts_changes_give_the_draft_and_none_the_source():
@@ -75,3 +76,39 @@ def test_a_change_that_breaks_a_rule_costs_only_itself(pruner):
 def test_a_term_is_not_broken_up(pruner):
     source = "The central bank raised rates."
     assert pruner.prune(source, ["The main bank raised rates."], lambda _: True) == []
+
+
+def test_capitals_are_left_alone(pruner):
+    source = "ALL INFORMATION IS PROVIDED WITHOUT WARRANTY."
+    assert pruner.prune(source, ["ALL INFORMATION IS given WITHOUT WARRANTY."], bool) == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "form", "wordings"),
+    [
+        (("consist of", "v", "be made up of"), "consists of", {"is made up of"}),
+        (("consist of", "v", "be made up of"), "consisted of", set()),  # was, or were?
+        (("be employed by", "v", "be paid by"), "were employed by", {"were paid by"}),
+        (("be able to", "v", "can"), "is able to", set()),
+        (("commence", "v", "begin"), "commenced", {"began", "begun"}),
+        (("place of residence", "n", "home"), "places of residence", {"homes"}),
+        (("in the course of", "f", "during"), "in the course of", {"during"}),
+    ],
+)
+def test_a_listed_wording_takes_the_form_of_what_it_replaces(entry, form, wordings):
+    assert {new for old, new in inflected(*entry) if old == form} == wordings
+
+
+def test_a_change_is_scored_in_the_form_that_it_was_labelled_in():
+    sentence = Editable("She left an extremely large tip, but she did not stay for long.")
+    proposed = [*recall(sentence, {"extremely large": ["very large"]}), *splits(sentence)]
+    assert len(proposed) == 3
+    for change in proposed[:2]:
+        assert [found.gist for found in sentence.changes(sentence.apply([change]))] == [change.gist]
+
+
+def test_a_split_takes_up_the_sentences_own_pronoun():
+    sentence = Editable("She was born in Leeds and studied law in York.")
+    assert [sentence.apply([change]) for change in splits(sentence)] == [
+        "She was born in Leeds. She studied law in York."
+    ]
