@@ -2,7 +2,10 @@
 
 import gc
 import logging
+import os
+import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, NoReturn
 
@@ -11,6 +14,8 @@ from ml import Engine
 from ml.errors import ModelUnavailable
 from ml.neural.prepare import prepare_all, prepare_masked_lm
 
+# Steps of niceness. Python runs one thread at a time, and all requests wait if it loses its core.
+_WORDS_BELOW_REQUESTS, _SENTENCES_BELOW_WORDS = 3, 9
 logger = logging.getLogger(__name__)
 
 
@@ -39,16 +44,29 @@ def load_engine(settings: Settings) -> Engine:
     return Engine(**_options(settings))
 
 
+def _give_way(steps: int) -> None:
+    """On Linux niceness is a thread's own, and a model's threads take it from their maker."""
+    if sys.platform == "linux":
+        os.nice(steps)
+
+
+def _load_all(settings: Settings, without_rewriting: str | None) -> Engine:
+    _give_way(_WORDS_BELOW_REQUESTS)
+    if without_rewriting:
+        return _WordsOnly(without_rewriting, **_options(settings))
+    engine = load_engine(settings)
+    _give_way(_SENTENCES_BELOW_WORDS)
+    engine.rewriter  # noqa: B018 - reading it loads it
+    return engine
+
+
 def _load_for_good(settings: Settings, without_rewriting: str | None) -> Engine:
     # The tables are millions of objects that never die. Searching them for cycles would slow the
     # start, and later stop every request for a moment at each full collection.
     gc.disable()
     try:
-        if without_rewriting:
-            return _WordsOnly(without_rewriting, **_options(settings))
-        engine = load_engine(settings)
-        engine.rewriter  # noqa: B018 - reading it loads it
-        return engine
+        with ThreadPoolExecutor(1) as spare:  # its niceness cannot be taken back
+            return spare.submit(_load_all, settings, without_rewriting).result()
     finally:
         gc.freeze()
         gc.enable()

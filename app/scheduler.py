@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Q = TypeVar("Q")
 LARGEST_BATCH = 4  # questions. A click may have to wait for a whole batch
+_URGENT_THREADS = 2  # one click is in the neural model while the last is ranked
 _MOST_AHEAD_OF_PREFETCH = 1
 _OVERDUE_SECONDS = 0.5  # prefetches stop when a call has waited this long, or it might never run
 # Most lists that are fetched ahead are never opened. When clicks and typing take this share of the
@@ -42,6 +43,10 @@ class Priority(IntEnum):
         return cls.LONG_TEXT if len(text) > _LONG_TEXT else if_short
 
     @property
+    def is_urgent(self) -> bool:
+        return self < Priority.PREFETCH
+
+    @property
     def is_slow(self) -> bool:
         """One such call takes as long as ten clicks, so they have a thread of their own."""
         return self > Priority.BATCH
@@ -54,6 +59,19 @@ class _Call:
     questions: Sequence[Any]
     arrived: float = field(default_factory=time.monotonic)
     answers: Future[list[Any]] = field(default_factory=Future)
+
+
+def _first_batch(calls: Sequence[_Call]) -> list[_Call]:
+    """The most urgent call, with as many like it as fit."""
+    if not (first := min(calls, key=lambda call: call.priority, default=None)):
+        return []
+    batch, size = [first], len(first.questions)
+    for call in calls:
+        alike = call.work is first.work and call.priority is first.priority
+        if alike and call is not first and size + len(call.questions) <= LARGEST_BATCH:
+            batch.append(call)
+            size += len(call.questions)
+    return batch
 
 
 class _Usage:
@@ -154,10 +172,12 @@ class ModelScheduler:
         except Exception as error:
             self.failure = f"The models did not load: {error} Restart Plainer once that is fixed."
             logger.error(self.failure)
-        slow = threading.Thread(target=self._serve, args=(self._next_slow_call,), daemon=True)
-        slow.start()
-        self._serve(self._next_batch)
-        slow.join()
+        lanes = [self._next_urgent] * _URGENT_THREADS + [self._next_patient, self._next_slow]
+        threads = [threading.Thread(target=self._serve, args=[n], daemon=True) for n in lanes]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
 
     def _serve(self, choose: Callable[[], list[_Call]]) -> None:
         while True:
@@ -175,25 +195,22 @@ class ModelScheduler:
             started = time.monotonic()
             self._answer(batch)
             self._metrics.model_seconds.labels(label).observe(took := time.monotonic() - started)
-            if batch[0].priority < Priority.PREFETCH:
-                self._asked_for.add(took)
+            if batch[0].priority.is_urgent:
+                with self._changed:
+                    self._asked_for.add(took)
 
-    def _next_batch(self) -> list[_Call]:
-        first = min(self._calls, key=lambda call: call.priority, default=None)
-        if not first or first.priority.is_slow:
-            return []
-        batch, size = [first], len(first.questions)
-        for call in self._calls:
-            alike = call.work is first.work and call.priority is first.priority
-            if alike and call is not first and size + len(call.questions) <= LARGEST_BATCH:
-                batch.append(call)
-                size += len(call.questions)
-        return batch
+    def _next_urgent(self) -> list[_Call]:
+        return _first_batch([call for call in self._calls if call.priority.is_urgent])
 
-    def _next_slow_call(self) -> list[_Call]:
-        if any(call.priority < Priority.PREFETCH for call in self._calls):
-            return []
-        return [call for call in self._calls if call.priority.is_slow][:1]
+    def _next_patient(self) -> list[_Call]:
+        return _first_batch([call for call in self._unhurried() if not call.priority.is_slow])
+
+    def _next_slow(self) -> list[_Call]:
+        return [call for call in self._unhurried() if call.priority.is_slow][:1]
+
+    def _unhurried(self) -> list[_Call]:
+        """No other call starts while an urgent one waits."""
+        return [] if any(call.priority.is_urgent for call in self._calls) else self._calls
 
     def _answer(self, batch: list[_Call]) -> None:
         try:

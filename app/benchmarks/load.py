@@ -4,7 +4,7 @@ import asyncio
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 
@@ -20,6 +20,7 @@ _IDLE_CLICKS, _WARM_UP_CLICKS = 60, 10
 _LOGGED_CHOICES, _PARAGRAPHS_TO_REWRITE = 20_000, 300
 _COLUMNS = [
     "Writers",
+    "Also graded",
     "suggest, median ms",
     "95th percentile",
     "Over the idle median",
@@ -37,12 +38,14 @@ def _ms(tally: Tally, kind: str, percentile: int) -> float:
     return 1000 * float(np.percentile(tally.seconds[kind] or [np.nan], percentile))
 
 
-async def _work(writer: Writer, texts: Iterator[str], turns: int, chance: random.Random) -> None:
+async def _work(
+    writer: Writer, texts: Iterator[str], turns: int, chance: random.Random, grading: bool
+) -> None:
     """Turns start on time however slow the last was, so a slow server gets no less load."""
 
     async def turn(delay: float, pause: float) -> None:
         await asyncio.sleep(delay)
-        await writer.take_turn(next(texts), pause)
+        await writer.take_turn(next(texts), pause, grading=grading)
 
     offset = chance.uniform(0, _TURN_SECONDS)
     await asyncio.gather(
@@ -105,16 +108,19 @@ async def _measure(cluster: Cluster, web: Web, crowds: Sequence[int], seconds: i
         jobs = _Jobs(admin, "\n\n".join(islice(texts, _PARAGRAPHS_TO_REWRITE)))
         await jobs.warm_up()
         keeping = asyncio.create_task(jobs.keep_up())
-        for crowd in crowds:
+        for crowd, grading in product(crowds, (False, True)):
             tally, jobs.both_running, before = Tally(), [], jobs.sentences
             for writer in writers:
                 writer.tally = tally
             turns = max(1, seconds // _TURN_SECONDS)
-            await asyncio.gather(*(_work(w, texts, turns, chance) for w in writers[:crowd]))
+            await asyncio.gather(
+                *(_work(w, texts, turns, chance, grading) for w in writers[:crowd])
+            )
             dropped = tally.refused.pop("prefetch", 0)
             counts = tally.failed.total(), tally.refused.total(), len(tally.seconds["prefetch"])
             report.rows.append([
-                str(crowd), _ms(tally, "suggest", 50), _ms(tally, "suggest", 95),
+                str(crowd), "yes" if grading else "no",
+                _ms(tally, "suggest", 50), _ms(tally, "suggest", 95),
                 _ms(tally, "suggest", 95) / idle, _ms(tally, "analyze", 95),
                 *map(str, (*counts, dropped)), f"{np.mean(jobs.both_running):.0%}",
                 str(jobs.sentences - before),

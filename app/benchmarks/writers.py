@@ -94,14 +94,15 @@ class Writer(Caller):
             choice = {"id": str(uuid.uuid4()), "suggestion_id": shown["id"], "text": best}
             await self.call("POST", "/choices", {**choice, "action": "accept" if best else "keep"})
 
-    async def take_turn(self, text: str, pause: float) -> None:
+    async def take_turn(self, text: str, pause: float, *, grading: bool) -> None:
         """The click is on the one word that was not fetched ahead, which is the slow case."""
         if questions := await self.analyze(text):
-            fetching = asyncio.create_task(self.fetch_ahead(questions[:-1]))
-            grading = asyncio.create_task(self.grade(text, after=_GRADING_PAUSE))
-            await asyncio.sleep(pause)
-            await self.click(questions[-1])
-            await asyncio.gather(fetching, grading)
+            async with asyncio.TaskGroup() as meanwhile:
+                meanwhile.create_task(self.fetch_ahead(questions[:-1]))
+                if grading:
+                    meanwhile.create_task(self.grade(text, after=_GRADING_PAUSE))
+                await asyncio.sleep(pause)
+                await self.click(questions[-1])
 
 
 def connect(url: str) -> httpx.AsyncClient:

@@ -1,5 +1,5 @@
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from types import SimpleNamespace
 
@@ -17,23 +17,48 @@ from tests.support import eventually
 
 
 @contextmanager
-def busy(capacity=8, priority=Priority.CLICK):
-    """A scheduler that is inside a call until the block ends, and a way to queue more."""
-    started, release = threading.Event(), threading.Event()
+def busy(capacity=8, held=(Priority.BATCH, Priority.CLICK, Priority.CLICK)):
+    """A scheduler that is inside these calls until the block ends, and a way to queue more."""
+    started, releases, urgent = threading.Semaphore(0), [threading.Event() for _ in held], []
     with closing(ModelScheduler(object, capacity)) as scheduler, ThreadPoolExecutor(12) as pool:
 
-        def queue(method, *arguments):
+        def queue(method, priority, *arguments):
             waiting = scheduler.waiting
-            future = pool.submit(method, *arguments)
+            future = pool.submit(method, priority, *arguments)
             eventually(lambda: scheduler.waiting > waiting)
+            urgent.extend([future] * priority.is_urgent)
             return future
 
-        pool.submit(scheduler.call, priority, lambda _: (started.set(), release.wait()))
-        started.wait()
+        for priority, release in zip(held, releases, strict=True):
+            pool.submit(
+                scheduler.call, priority, lambda _, r=release: (started.release(), r.wait())
+            )
+            started.acquire()
         try:
             yield scheduler, queue
         finally:
-            release.set()
+            releases[-1].set()  # one thread alone, so that the order of the answers is known
+            wait(urgent)
+            for release in releases:
+                release.set()
+
+
+def test_clicks_go_first_and_prefetches_are_dropped_under_load():
+    order = []
+    with busy(capacity=3) as (scheduler, queue):
+        for priority in (Priority.PREFETCH, Priority.ANALYZE, Priority.CLICK):
+            if priority is Priority.CLICK:
+                with pytest.raises(Unavailable):
+                    scheduler.call(Priority.PREFETCH, order.append)
+            queue(scheduler.call, priority, lambda _, name=priority.name: order.append(name))
+        with pytest.raises(Unavailable):
+            scheduler.call(Priority.CLICK, order.append)
+    assert order == ["CLICK", "ANALYZE", "PREFETCH"]
+
+
+def test_a_click_waits_for_neither_a_report_nor_one_other_click():
+    with busy(held=(Priority.BATCH, Priority.CLICK)) as (scheduler, _):
+        assert scheduler.call(Priority.CLICK, lambda _: "answered") == "answered"
 
 
 def test_like_calls_that_wait_together_run_as_one_batch():
@@ -65,7 +90,7 @@ def test_one_bad_question_fails_only_its_own_caller():
 
 
 def test_rewrites_neither_hold_up_a_click_nor_fill_the_queue():
-    with busy(priority=Priority.REWRITE) as (scheduler, queue):
+    with busy(held=[Priority.REWRITE]) as (scheduler, queue):
         for _ in range(2):
             queue(scheduler.call, Priority.REWRITE, id)
         with pytest.raises(Unavailable) as refusal:
@@ -102,10 +127,10 @@ def test_prefetches_pause_while_clicks_keep_the_model_busy(monkeypatch):
 
 def test_a_batch_takes_one_pass_and_a_repeat_takes_none(engine, monkeypatch):
     passes = []
-    for name in ("encode_all", "word_log_probs"):
+    for name in ("encode_groups", "word_log_probs"):
         real = getattr(Roberta, name)
         monkeypatch.setattr(
-            Roberta, name, lambda self, given, real=real: passes.append(1) or real(self, given)
+            Roberta, name, lambda self, *given, real=real: passes.append(1) or real(self, *given)
         )
     asked = [
         ("Kindly utilize the far ramp.", "utilize"),
@@ -124,3 +149,11 @@ def test_a_batch_takes_one_pass_and_a_repeat_takes_none(engine, monkeypatch):
         [],
     ]
     assert edits[3][0].text in ("start", "begin")
+
+
+def test_a_span_reads_the_same_whether_or_not_the_model_is_busy(masked_lm):
+    text = "When the long winter is over, the builders will commence work on the roof."
+    slot = Slot.find(text, text.index("commence"), text.index(" work"))
+    alone = masked_lm.states(slot)
+    with masked_lm.roberta._in_use:
+        assert (masked_lm.states(slot) == alone).all()

@@ -1,12 +1,7 @@
-import threading
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.errors import Unavailable
-from app.scheduler import ModelScheduler, Priority
 from app.writing.offsets import Offsets
 from tests.support import eventually, span
 
@@ -92,28 +87,6 @@ def test_text_at_the_limit_is_answered(local, unit):
 def test_a_whole_sentence_has_no_substitute(local):
     text = "We will try to find out what went wrong last week."
     assert local.call("POST", "/suggest", span(text, text))["candidates"] == []
-
-
-def test_clicks_go_first_and_prefetches_are_dropped_under_load():
-    scheduler, order, release = ModelScheduler(object, capacity=3), [], threading.Event()
-    with ThreadPoolExecutor(4) as pool:
-        pool.submit(
-            scheduler.call, Priority.CLICK, lambda _: (order.append("busy"), release.wait())
-        )
-        eventually(lambda: order)
-        for waiting, priority in enumerate(
-            (Priority.PREFETCH, Priority.ANALYZE, Priority.CLICK), start=1
-        ):
-            pool.submit(scheduler.call, priority, lambda _, name=priority.name: order.append(name))
-            eventually(lambda waiting=waiting: scheduler.waiting == waiting)
-            if waiting == 2:
-                with pytest.raises(Unavailable):
-                    scheduler.call(Priority.PREFETCH, order.append)
-        with pytest.raises(Unavailable):
-            scheduler.call(Priority.CLICK, order.append)
-        release.set()
-    scheduler.close()
-    assert order == ["busy", "CLICK", "ANALYZE", "PREFETCH"]
 
 
 def test_summed_counts_score_as_the_whole_text_does(local):
