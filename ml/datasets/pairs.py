@@ -51,7 +51,7 @@ def read_written(*, held_out: bool = False) -> list[Pair]:
 
 
 def read_judged(kind: str = "drafts", *, held_out: bool = False) -> list[Judged]:
-    """Whole `drafts`, single `edits` of them, or `recalled` edits: model-labelled, right or not."""
+    """Whole `drafts`, or another kind, which holds single changes: model-labelled, right or not."""
     rows = _rows(WRITTEN / f"judged-{kind}.tsv")
     return [Judged(s, d, label == "1") for s, d, label in rows if is_held_out(s) == held_out]
 

@@ -74,7 +74,7 @@ class Pruner:
             if first < start or last > end
         )
         terms = (lemmatize(" ".join(run), "n") for run in runs if run[0] not in FUNCTION_WORDS)
-        near = {*words[max(start - 2, 0) : start], *words[end : end + 2]} - FUNCTION_WORDS
+        near = {*words[max(start - 4, 0) : start], *words[end : end + 4]} - FUNCTION_WORDS
         is_echo = any(word.isalpha() and word in near for word in change.words)
         return is_echo or any(self._wordnet.has(term, "n") for term in terms)
 

@@ -73,6 +73,8 @@ def leaves_fragment(sentence: Editable, change: Change) -> bool:
     is_in_clause = left.count("(") > left.count(")") or "that" in left or "to" in left[-2:]
     if " ".join(old) not in {*_JOINS, ","} or new[0] != "." or is_in_list or is_in_clause:
         return True
+    if new[-1] == "because":  # what follows "This is because" must be a clause too
+        new = new[:1]
     subject, *rest = [word for word in new[1:] + right if word not in _LINKS] or [""]
     if subject in new and subject in _PRONOUNS:  # it was put in, so its verb must follow
         is_verb = _is_verb if "which" in old or len(new) > 2 else _FINITE.__contains__

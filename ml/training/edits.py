@@ -28,13 +28,14 @@ from ml.training import credits
 from ml.training.job import SEED, Card, Job
 from ml.trees import Trees
 
-_TREES, _FOLDS = 800, 10
+_TREES, _FOLDS = 900, 10
 _GAPS_IN_CHECKPOINT, _GAPS_IN_PASS = 256, 16
-_KINDS = ("edits", "recalled", "listed")  # changes from drafts, from the pairs, and from word lists
+# Each file of labelled changes, and whether its changes come from drafts.
+_KINDS = {"edits": True, "recalled": False, "listed": False, "drafted": True}
 _SETTINGS = {
-    "objective": "binary", "learning_rate": 0.025, "num_leaves": 20, "min_data_in_leaf": 25,
-    "feature_fraction": 0.4, "bagging_fraction": 0.8, "bagging_freq": 1, "lambda_l2": 5,
-    "seed": SEED, "num_threads": 1,
+    "objective": "binary", "learning_rate": 0.025, "num_leaves": 48, "min_data_in_leaf": 30,
+    "feature_fraction": 0.25, "bagging_fraction": 0.8, "bagging_freq": 1, "lambda_l2": 15,
+    "max_bin": 63, "seed": SEED, "num_threads": 1,
 }  # fmt: skip
 
 
@@ -73,11 +74,11 @@ class _Labelled(NamedTuple):
 
 
 def _labelled(*, held_out: bool) -> Iterator[_Labelled]:
-    for kind in _KINDS:
+    for kind, is_drafted in _KINDS.items():
         for source, edited, is_right in read_judged(kind, held_out=held_out):
             sentence = Editable(source)
             if len(changes := sentence.changes(edited)) == 1:
-                yield _Labelled(source, sentence, changes[0], kind == "edits", is_right)
+                yield _Labelled(source, sentence, changes[0], is_drafted, is_right)
 
 
 def _context_signs(job: Job, context: EditContext, edits: Sequence[_Labelled]) -> list[list[float]]:
