@@ -61,14 +61,14 @@ class _Call:
     answers: Future[list[Any]] = field(default_factory=Future)
 
 
-def _first_batch(calls: Sequence[_Call]) -> list[_Call]:
+def _first_batch(calls: Sequence[_Call], largest: int = LARGEST_BATCH) -> list[_Call]:
     """The most urgent call, with as many like it as fit."""
     if not (first := min(calls, key=lambda call: call.priority, default=None)):
         return []
     batch, size = [first], len(first.questions)
     for call in calls:
         alike = call.work is first.work and call.priority is first.priority
-        if alike and call is not first and size + len(call.questions) <= LARGEST_BATCH:
+        if alike and call is not first and size + len(call.questions) <= largest:
             batch.append(call)
             size += len(call.questions)
     return batch
@@ -200,7 +200,9 @@ class ModelScheduler:
                     self._asked_for.add(took)
 
     def _next_urgent(self) -> list[_Call]:
-        return _first_batch([call for call in self._calls if call.priority.is_urgent])
+        """This thread's share alone, or the other would idle while a whole batch waited on one."""
+        urgent = [call for call in self._calls if call.priority.is_urgent]
+        return _first_batch(urgent, min(len(urgent) // _URGENT_THREADS, LARGEST_BATCH))
 
     def _next_patient(self) -> list[_Call]:
         return _first_batch([call for call in self._unhurried() if not call.priority.is_slow])

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -54,10 +54,18 @@ def _keep_ticking(services: Services, health_file: Path | None) -> None:
         time.sleep(_TICK_SECONDS)
 
 
+def _let_writers_come_first() -> None:
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    if sys.platform == "linux":
+        # However nice, a thread finishes its time slice. An idle one gives way at once.
+        with suppress(OSError):  # some sandboxes refuse
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+
 def run_worker(services: Services, health_file: Path | None = None) -> None:
     """Returns at SIGTERM or Ctrl-C, with its unfinished jobs queued for the next worker."""
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)  # writers come first
+    _let_writers_come_first()
     services.queue.handler = partial(run_job, services)
     threading.Thread(target=_keep_ticking, args=(services, health_file), daemon=True).start()
     services.queue.huey.create_consumer(

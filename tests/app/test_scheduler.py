@@ -68,11 +68,14 @@ def test_like_calls_that_wait_together_run_as_one_batch():
         batches.append(numbers)
         return [2 * number for number in numbers]
 
-    with busy() as (scheduler, queue):
-        asked = [(Priority.BATCH, [9]), *((Priority.CLICK, n) for n in ([1], [2, 3], [4], [5]))]
+    with busy(capacity=16) as (scheduler, queue):
+        asked = [(Priority.BATCH, n) for n in ([5], [6, 7], [8], [9])]
+        asked += [(Priority.CLICK, [n]) for n in (1, 2, 3, 4)]
         calls = [queue(scheduler.call_batched, urgency, double, n) for urgency, n in asked]
-    assert [call.result() for call in calls] == [[18], [2], [4, 6], [8], [10]]
-    assert batches == [[1, 2, 3, 4], [5], [9]]
+    assert [call.result() for call in calls] == [[10], [12, 14], [16], [18], [2], [4], [6], [8]]
+    # Clicks leave half of those that wait to the other thread.
+    assert [batch for batch in batches if batch[0] < 5] == [[1, 2], [3], [4]]
+    assert [batch for batch in batches if batch[0] >= 5] == [[5, 6, 7, 8], [9]]
 
 
 def test_one_bad_question_fails_only_its_own_caller():
@@ -83,7 +86,7 @@ def test_one_bad_question_fails_only_its_own_caller():
 
     with busy() as (scheduler, queue):
         good, bad = (
-            queue(scheduler.call_batched, Priority.CLICK, check, [w]) for w in ("ok", "bad")
+            queue(scheduler.call_batched, Priority.BATCH, check, [w]) for w in ("ok", "bad")
         )
     assert good.result() == ["ok"]
     assert isinstance(bad.exception(), InvalidInput)

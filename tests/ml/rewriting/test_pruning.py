@@ -52,6 +52,8 @@ def test_splits_are_proposed_at_joins():
         ("It lists the costs and uses of it.", "It lists the costs. It uses of it.", 1),
         ("It says that we tried and did not win.", "It says that we tried. It did not win.", 1),
         ("Bring: a card; a bill; a form is given.", "Bring: a card; a bill. A form is given.", 1),
+        ("Tea is hot, as well as red.", "Tea is hot. This is because well as red.", 1),
+        ("We left at six, as it was dark.", "We left at six. This is because it was dark.", 0),
         ("It is harm for which pay is due.", "It is harm. Pay is due.", 1),
     ],
 )
