@@ -33,9 +33,10 @@ def splits(sentence: Editable) -> Iterator[Change]:
     words = sentence.words
     for start in range(_SHORTEST_PART, len(words) - _SHORTEST_PART):
         for end in (start + 1, start + 2):
-            if words[start].isalpha() and (words[start - 1] == "," or not _is_verb(words[end])):
+            if words[start].isalpha() and words[start - 1] == ",":
                 continue
-            patterns = _JOINS.get(" ".join(words[start:end]), ())
+            listed = _JOINS.get(" ".join(words[start:end]), ())
+            patterns = (each for each in listed if "{}" not in each or _is_verb(words[end]))
             for opening in dict.fromkeys(p.format(s) for p in patterns for s in _subjects(words)):
                 yield sentence.trimmed(sentence.splitting(start, end, _capitalised(opening)))
 

@@ -13,6 +13,8 @@ from ml.text.inflection import lemmas_by_pos
 _SLACK = 2  # words with no counterpart, beyond those that the other side has too
 _RARE_ZIPF = 3.2
 _REPEATED_WORDS = 5
+# Grammar words that can take a content word's place: "are clothed in" becomes "have".
+_CARRIERS = frozenset("have do many much more no".split())
 
 
 def _changed(own: Reading, other: Reading) -> list[Word]:
@@ -86,8 +88,9 @@ def changed_content(
     if len(invented) > min(len(lost) + _SLACK, _SLACK * len(gone)):
         return Fault("invented", f"added “{invented[-1].text}”")
     spare = len(invented) + sum(kinship.is_light(word.lemma) for word in new)
+    arrivals = len(new) + len(_CARRIERS & draft.lemmas - source.lemmas)
     for word in lost:
-        if kinship.is_term(word.lemma) or len(lost) > min(spare + _SLACK, len(new)):
+        if kinship.is_term(word.lemma) or len(lost) > min(spare + _SLACK, arrivals):
             return Fault("content", f"left out “{word.text}”")
     if mention := _cut_mention(source, draft):
         return Fault("content", f"left out “{mention.text}”")

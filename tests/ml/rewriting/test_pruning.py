@@ -63,9 +63,9 @@ def test_a_split_must_leave_two_whole_sentences(source, draft, is_fragment):
 
 
 def test_a_wrong_change_is_undone_and_a_right_one_kept(pruner):
-    source = "Approximately ten yachts sheltered in the bay."
+    source = "Approximately ten ships sheltered in the bay."
     versions = pruner.prune(source, ["About ten cars sheltered in the bay."], lambda _: True)
-    assert versions[0] == "About ten yachts sheltered in the bay."
+    assert versions[0] == "About ten ships sheltered in the bay."
 
 
 def test_a_change_that_breaks_a_rule_costs_only_itself(pruner):
@@ -104,8 +104,8 @@ def test_a_listed_wording_takes_the_form_of_what_it_replaces(entry, form, wordin
 def test_a_change_is_scored_in_the_form_that_it_was_labelled_in():
     sentence = Editable("She left an extremely large tip, but she did not stay for long.")
     proposed = [*recall(sentence, {"extremely large": ["very large"]}), *splits(sentence)]
-    assert len(proposed) == 3
-    for change in proposed[:2]:
+    assert len(proposed) == 2
+    for change in proposed:
         assert [found.gist for found in sentence.changes(sentence.apply([change]))] == [change.gist]
 
 

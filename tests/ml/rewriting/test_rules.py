@@ -38,6 +38,7 @@ Do not discontinue the tablets unless instructed. | Do not stop the tablets unle
 Tenants may appeal within thirty (30) days. | Tenants can appeal within 30 days.
 Take it twice daily prior to meals. | Take it two times a day before meals.
 Approximately 40 per cent are ineligible. | About 40% are not eligible.
+The flies are clothed in pale hairs. | The flies have pale hairs.
 Employees are required to wear helmets. | Workers must wear helmets.
 The bridge, which opened in 1932, spans the bay. | The bridge opened in 1932. It spans the bay.
 """
