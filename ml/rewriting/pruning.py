@@ -28,11 +28,19 @@ from ml.trees import Trees
 EDIT_TABLES, EDIT_TREES = "edits-2.json.gz", "edits-2.txt.gz"
 LEAST_CONFIDENCE = 0.7
 _COMMON, _LEAST_GAIN, _LEAST_LETTERS = 5.5, 0.25, 3  # Zipf, Zipf, letters saved
+_EARSHOT = 4  # tokens, within which a repeated word jars
 _SHARES = (1, 0.65, 0.3)  # of the sure changes, in each version
 
 
 def is_short(change: Change) -> bool:
     return max(change.end - change.start, len(change.tokens)) <= LONGEST_CHANGE
+
+
+def _clash(one: Change, other: Change) -> bool:
+    """Whether they touch, or would say the same word twice: "changed, changed"."""
+    shared = {word for word in one.words if word.isalpha()}.intersection(other.words)
+    is_near = abs(one.start - other.start) <= _EARSHOT
+    return one.touches(other) or (is_near and not FUNCTION_WORDS.issuperset(shared))
 
 
 class Pruner:
@@ -74,7 +82,8 @@ class Pruner:
             if first < start or last > end
         )
         terms = (lemmatize(" ".join(run), "n") for run in runs if run[0] not in FUNCTION_WORDS)
-        near = {*words[max(start - 4, 0) : start], *words[end : end + 4]} - FUNCTION_WORDS
+        near = {*words[max(start - _EARSHOT, 0) : start], *words[end : end + _EARSHOT]}
+        near -= FUNCTION_WORDS
         is_echo = any(word.isalpha() and word in near for word in change.words)
         return is_echo or any(self._wordnet.has(term, "n") for term in terms)
 
@@ -109,8 +118,12 @@ class Pruner:
         confidence = self.confidences(sentence, drafted)
         kept: list[Change] = []
         for change in sorted(confidence, key=lambda change: -confidence[change]):
-            is_open = confidence[change] >= LEAST_CONFIDENCE and not any(map(change.touches, kept))
-            if is_open and allows(sentence.apply([change])):
+            is_open = not any(_clash(change, other) for other in kept)
+            if (
+                confidence[change] >= LEAST_CONFIDENCE
+                and is_open
+                and allows(sentence.apply([change]))
+            ):
                 kept.append(change)
         counts = {math.ceil(len(kept) * share) for share in _SHARES} - {0}
         return [sentence.apply(kept[:count]) for count in sorted(counts, reverse=True)]

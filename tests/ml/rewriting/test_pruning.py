@@ -80,6 +80,20 @@ def test_a_term_is_not_broken_up(pruner):
     assert pruner.prune(source, ["The main bank raised rates."], lambda _: True) == []
 
 
+def test_two_changes_do_not_bring_the_same_word(pruner):
+    (best, *_) = pruner.prune("The terms may be altered, modified or waived.", [], bool)
+    assert best.count("changed") == 1
+
+
+def test_the_sentence_decides_between_the_senses_of_a_word(pruner):
+    def confidence(source):
+        found = pruner.confidences(Editable(source), [])
+        return next(value for change, value in found.items() if change.words == ["carried", "out"])
+
+    plan = confidence("The team executed the plan without delay.")
+    assert confidence("The king executed the traitor without delay.") < plan - 0.1
+
+
 def test_capitals_are_left_alone(pruner):
     source = "ALL INFORMATION IS PROVIDED WITHOUT WARRANTY."
     assert pruner.prune(source, ["ALL INFORMATION IS given WITHOUT WARRANTY."], bool) == []

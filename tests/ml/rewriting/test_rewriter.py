@@ -8,6 +8,7 @@ from ml.glossary import Glossary
 from ml.paths import BUNDLED, default_cache_dir, model_file
 from ml.rewriting.controls import Controls
 from ml.rewriting.policy import Policy, Prompt
+from ml.rewriting.word_level import WordLevel
 from ml.text.spans import Span
 from ml.training.adapters import load_adapter
 
@@ -97,3 +98,10 @@ def test_a_models_folder_from_before_rewriting_gets_the_bundled_adapters(tmp_pat
     (tmp_path / "estimator.safetensors").touch()
     assert model_file(tmp_path, "estimator.safetensors").parent == tmp_path
     assert model_file(tmp_path, "simplifier.safetensors").parent == BUNDLED
+
+
+@pytest.mark.parametrize(("hard", "plain"), [("purchase", "buy"), ("procure", "get")])
+def test_one_plainer_word_lowers_the_level_of_a_long_sentence(resources, hard, plain):
+    frame = "The council will {} the land beside the river before the end of the coming year."
+    level = WordLevel(resources).of
+    assert level(frame.format(plain)) < level(frame.format(hard)) - 0.025
