@@ -15,7 +15,7 @@ from ml.errors import ModelUnavailable
 from ml.neural.prepare import prepare_all, prepare_masked_lm
 
 # Steps of niceness. Python runs one thread at a time, and all requests wait if it loses its core.
-_WORDS_BELOW_REQUESTS, _SENTENCES_BELOW_WORDS = 3, 9
+_WORDS_BELOW_REQUESTS, _SENTENCES_BELOW_WORDS = 3, 7
 logger = logging.getLogger(__name__)
 
 

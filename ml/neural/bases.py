@@ -1,5 +1,6 @@
 """The pretrained models that Plainer builds on, and their download."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,11 @@ MINILM = Base("cross-encoder/nli-MiniLM2-L6-H768", 330)
 BART = Base("facebook/bart-base", 560)
 MASKED_LM = "masked-lm"
 BASE_OF = {MASKED_LM: ROBERTA, "estimator": MINILM, "entailment": MINILM, "simplifier": BART}
+
+
+def half_the_cores(most: int) -> int:
+    """Threads for one pass. On every core they would wait for each other if anything else ran."""
+    return min(max((os.cpu_count() or 1) // 2, 1), most)
 
 
 def download(base: Base, cache: Path) -> Path:

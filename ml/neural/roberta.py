@@ -1,6 +1,5 @@
 """RoBERTa in CTranslate2 int8, with its masked-word head applied in NumPy."""
 
-import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,10 +12,9 @@ from scipy.special import erf, log_softmax
 from tokenizers import Tokenizer
 
 from ml.lexicon.vectors import Floats, unpack_words
+from ml.neural.bases import half_the_cores
 
 MASK = "<mask>"
-# Two passes side by side use two cores better than one pass on both, whose threads must wait for
-# each other at every layer whenever anything else runs.
 _PASSES_AT_ONCE, _MOST_THREADS_EACH = 2, 2
 _BLOCK_ROWS = 128
 # At other widths attention sums in another order, int8 rounding magnifies the difference, and a
@@ -26,7 +24,7 @@ _WIDTH_STEP = 16
 
 class Roberta:
     def __init__(self, folder: Path) -> None:
-        threads = min(max((os.cpu_count() or 1) // _PASSES_AT_ONCE, 1), _MOST_THREADS_EACH)
+        threads = half_the_cores(_MOST_THREADS_EACH)
         self._encoder = ctranslate2.Encoder(
             str(folder), compute_type="int8", inter_threads=_PASSES_AT_ONCE, intra_threads=threads
         )

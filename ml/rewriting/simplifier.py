@@ -1,12 +1,11 @@
 """The simplifier, in CTranslate2 int8. policy.py is the same model in torch."""
 
-import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import ctranslate2
 
-from ml.neural.bases import COMMON_PIECES, load_tokenizer
+from ml.neural.bases import COMMON_PIECES, half_the_cores, load_tokenizer
 from ml.rewriting.controls import Controls, control_token
 
 LONGEST_PIECES = 100  # about 80 words; it was trained on none longer
@@ -17,7 +16,7 @@ _ALWAYS = ("</s>", ".", ",", "-", "'s", "'", ":")
 class Simplifier:
     def __init__(self, folder: Path) -> None:
         self._model = ctranslate2.Translator(
-            str(folder), compute_type="int8", intra_threads=min(os.cpu_count() or 1, _MOST_THREADS)
+            str(folder), compute_type="int8", intra_threads=half_the_cores(_MOST_THREADS)
         )
         self._tokenizer = load_tokenizer(folder)
         self._ids: dict[str, int] = self._tokenizer.get_vocab()
