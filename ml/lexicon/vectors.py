@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ml.text.inflection import lemmas_by_pos
+
 Floats = NDArray[np.float32]
 
 
@@ -69,3 +71,12 @@ class Vectors:
         if not vector.any():
             return []
         return [self.words[row] for row in top_indices(self.matrix[:among] @ vector, count)]
+
+
+def lemma_vector(vectors: Vectors, phrase: str) -> Floats:
+    """For tables of lemmas, when the part of speech is not known."""
+    if phrase in vectors:
+        return vectors.get(phrase)
+    words = phrase.split(" ")
+    lemmas = [w if w in vectors else next(iter(lemmas_by_pos(w).values()), w) for w in words]
+    return vectors.get(" ".join(lemmas))

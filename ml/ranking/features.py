@@ -12,9 +12,9 @@ from ml.candidates.masked_lm import FRAMINGS, MaskedLanguageModel
 from ml.candidates.pool import SOURCES, Candidate
 from ml.candidates.target import Target
 from ml.candidates.wordnet import Relation
-from ml.lexicon.vectors import Floats, top_indices, unit
+from ml.lexicon.vectors import Floats, lemma_vector, top_indices, unit
 from ml.ranking.listings import listing_columns
-from ml.ranking.pairs import Columns, column, cosines, lemma_vector, pair_columns, stack
+from ml.ranking.pairs import Columns, column, cosines, pair_columns, stack
 from ml.ranking.precedents import precedent_columns
 from ml.resources import Resources
 from ml.text.inflection import lemmas_by_pos

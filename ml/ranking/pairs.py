@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ml.lexicon.vectors import Floats, Vectors
+from ml.lexicon.vectors import Floats, lemma_vector
 from ml.resources import Resources
-from ml.text.inflection import lemmas_by_pos
 from ml.text.readability import count_syllables
 
 Columns = dict[str, Floats]
@@ -25,15 +24,6 @@ def cosines(rows: Floats, vector: Floats) -> Floats:
     """NaN where either side has no vector, so that trees can tell unknown from unlike."""
     products = rows @ vector
     return np.where(products == 0, np.float32(math.nan), products)
-
-
-def lemma_vector(vectors: Vectors, phrase: str) -> Floats:
-    """For tables of lemmas, when the part of speech is not known."""
-    if phrase in vectors:
-        return vectors.get(phrase)
-    words = phrase.split(" ")
-    lemmas = [w if w in vectors else next(iter(lemmas_by_pos(w).values()), w) for w in words]
-    return vectors.get(" ".join(lemmas))
 
 
 def _shared_start(one: str, other: str) -> int:

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ml.lexicon.replacements import stem
-from ml.ranking.pairs import Columns, column, lemma_vector
+from ml.lexicon.vectors import lemma_vector
+from ml.ranking.pairs import Columns, column
 from ml.resources import Resources
 
 PRECEDENTS = (

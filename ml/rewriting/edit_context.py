@@ -7,9 +7,8 @@ import numpy as np
 from scipy.special import softmax
 
 from ml.candidates.masked_lm import MaskedLanguageModel
-from ml.lexicon.vectors import Floats, Vectors, top_indices, unit
+from ml.lexicon.vectors import Floats, Vectors, lemma_vector, top_indices, unit
 from ml.neural.roberta import MASK
-from ml.ranking.pairs import lemma_vector
 from ml.rewriting.edits import Change, Editable
 from ml.rewriting.meaning.reading import FUNCTION_WORDS
 
