@@ -1,5 +1,6 @@
 """Builds the web application."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -26,6 +27,7 @@ from app.privacy import routes as privacy
 from app.rewriting import routes as rewriting
 from app.server import health, monitoring
 from app.server.error_replies import install_error_replies
+from app.server.free_memory import keep_returning_free_memory
 from app.server.overload import RequestLimit
 from app.services import Services
 from app.studies import admin_routes as studies_admin
@@ -71,7 +73,9 @@ def create_app(services: Services) -> FastAPI:
         threads = services.settings.max_waiting_calls + _SPARE_THREADS
         to_thread.current_default_thread_limiter().total_tokens = threads
         services.models.start()
+        trimming = asyncio.create_task(keep_returning_free_memory())
         yield
+        trimming.cancel()
 
     app = FastAPI(
         title="Plainer",

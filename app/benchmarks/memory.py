@@ -7,6 +7,7 @@ from statistics import median
 from app.benchmarks.cluster import Cluster, Web, temporary_cluster
 from app.benchmarks.writers import Caller, add_writer, connect, paragraphs
 from app.errors import Unavailable
+from app.server.free_memory import RETURN_SECONDS
 from ml.evaluation.report import Report
 
 _STARTS, _READINGS, _WRITERS = 3, 10, 4
@@ -48,6 +49,7 @@ async def _measure(cluster: Cluster, web: Web, requests: int) -> Report:
                 raise Unavailable(f"Requests failed: {dict(trouble)}. {web.log.read_text()}")
             sent = sum(len(each) for w in writers for each in w.tally.seconds.values())
             if sent >= len(report.rows) * requests / _READINGS:
+                await asyncio.sleep(RETURN_SECONDS + 1)  # to read what it holds at rest
                 report.rows.append([f"{sent:,}", web.megabytes(), web.peak_megabytes()])
             if sent >= requests:
                 break
