@@ -25,6 +25,13 @@ def _changed(own: Reading, other: Reading) -> list[Word]:
     return list({word.lemma: word for word in spelt if word not in counted}.values())
 
 
+def _gloss(reading: Reading, word: Word) -> str | None:
+    """The lemma that explains a word in brackets, as in "olfaction (smell)"."""
+    following = reading.words[reading.words.index(word) + 1 :][:3]
+    is_glossed = [each.lower for each in following[::2]] == ["(", ")"]
+    return following[1].lemma if is_glossed and following[1].text.islower() else None
+
+
 def _repeats(reading: Reading) -> int:
     words = [word.lower for word in reading.words]
     runs = Counter(zip(*(words[n:] for n in range(_REPEATED_WORDS)), strict=False))
@@ -48,6 +55,8 @@ def _turned(
         was, now = word.lemma, other.lemma
         if word.lower.endswith("er") and other.lower.endswith("er"):  # "lower" is no verb here
             was, now = (lemmas_by_pos(w.lower).get("a", w.lemma) for w in (word, other))
+        if draft.words[draft.words.index(other) - 1].lower == "non":
+            continue
         is_recounted = word.lemma in draft.lemmas or other.lemma in source.lemmas
         if (is_recounted or word in unmatched or other in unmatched) and (
             now in kinship.opposites(was)
@@ -71,6 +80,7 @@ def changed_content(
         word
         for word in gone
         if not kinship.is_light(word.lemma)
+        and _gloss(source, word) not in draft.lemmas
         and not any(kinship.are_kin(word.lemma, other.lemma) for other in draft.content)
     ]
     invented = [

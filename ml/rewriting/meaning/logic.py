@@ -95,6 +95,8 @@ def _negated_word_faults(source: Reading, draft: Reading, kinship: Kinship) -> I
         return  # a word such as "unable" took one over
     clauses = {draft.words[marker.first].clause for marker in negations}
     now = [word.lemma for word in draft.content if word.clause in clauses]
+    # "Done" is a grammar word, but "not done" says "not finished".
+    now += ["finish" for word in draft.words if word.clause in clauses and word.lower == "done"]
     for marker in markers_of(source).stated["not"]:
         for word in _governed(source, marker):
             is_replaced = word.lemma not in draft.lemmas and not kinship.is_light(word.lemma)

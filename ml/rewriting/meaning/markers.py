@@ -35,7 +35,7 @@ class Sense:
 SENSES = {
     "idiom": Sense(
         "",
-        "not (?:only|just)|or not|as well as|(?:first of|after|in) all(?= [,.])|at all(?! times)"
+        "(?<!do )(?<!does )(?<!did )not (?:only|just)|or not|as well as|(?:first of|after|in) all(?= [,.])|at all(?! times)"
         "|all (?:the way|over|around)|until (?:now|then)"
         "|(?:not|without) limit(?:ed to|ation)|and so on|how (?:many|often)|as many|the following"
         "|(?:it )?should be noted|if any|or otherwise|or so|may" + _NUM + r"|(?<=\d )may",
@@ -44,7 +44,8 @@ SENSES = {
     "even if": Sense(
         "condition",
         "even if|regardless|irrespective|no matter",
-        "even|whatever|whether|notwithstanding|despite|although|though|matter|any|still",
+        "even (?:when|where|so)|whatever|whether|notwithstanding|despite|although|though|matter|any"
+        "|still",
     ),
     "unless": Sense(
         "condition",
@@ -222,7 +223,7 @@ SENSES = {
         "order",
         "before|prior to|in advance|ahead of|beforehand",
         r"pre\w+|prior|earl\w+|first|until|ago|former\w*|advance|ahead|past|then|notice|already"
-        rf"|by{_NUM}|pending|once",
+        rf"|by{_NUM}|pending|once|eventually",
         is_scoped=True,
     ),
     "after": Sense(

@@ -122,8 +122,8 @@ def quantity_words(reading: Reading) -> set[Word]:
     return {word for quantity in _quantities(reading) for word in quantity.words}
 
 
-def _is_stated(quantity: Quantity, own: list[Quantity], other: Reading) -> bool:
-    others = list(_quantities(other))
+def _is_stated(quantity: Quantity, reading: Reading, other: Reading) -> bool:
+    own, others = list(_quantities(reading)), list(_quantities(other))
     if any((q.value, q.unit) == quantity[:2] for q in others):
         return True
     if quantity.value == "1" and quantity.quoted[1].isalpha() and not others:  # "a day"
@@ -135,7 +135,8 @@ def _is_stated(quantity: Quantity, own: list[Quantity], other: Reading) -> bool:
         is_age = said.unit == "year" and "age" in other.lemmas | {"age" * (said is match)}
         if not (quantity.unit and match.unit) and (is_range or is_age):
             return True
-    return not other.lemmas.isdisjoint(_IMPLIED.get(quantity.value, ()))
+    # A word that both sides have, such as the "double" of "double-blind", stands for nothing.
+    return not (other.lemmas - reading.lemmas).isdisjoint(_IMPLIED.get(quantity.value, ()))
 
 
 def _periods(reading: Reading) -> set[str]:
@@ -156,10 +157,10 @@ def _rates(reading: Reading) -> Iterator[tuple[str, str]]:
 def changed_number(source: Reading, draft: Reading) -> Fault | None:
     before, after = list(_quantities(source)), list(_quantities(draft))
     for quantity in before:
-        if not _is_stated(quantity, before, draft):
+        if not _is_stated(quantity, source, draft):
             return Fault("number", f"lost or changed {quantity.quoted}")
     for quantity in after:
-        if not _is_stated(quantity, after, source):
+        if not _is_stated(quantity, draft, source):
             return Fault("number", f"added {quantity.quoted}")
     # Two amounts of one kind that change places may have changed what they belong to.
     for kind in {quantity.kind for quantity in before}:

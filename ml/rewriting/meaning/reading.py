@@ -21,6 +21,7 @@ _CONTRACTIONS = [
         r"\bno\.(?= ?\d)": "number",
         r"\b(n)o[ -]one\b": r"\1obody",
         r"\bper cent\b": "percent",
+        r"\b(\d\d?): (\d\d ?[ap]\.?m)\b": r"\1:\2",
         r"\be\.g\.": "for example",
         r"\bi\.e\.": "that is",
         r"\b([ap])\.m\b\.?": r"\1m",

@@ -13,6 +13,7 @@ number | Reply within 10 working days. | Reply within 10 days.
 number | Take 2 tablets twice daily. | Take 2 tablets twice.
 number | Store it at -20 degrees. | Store it at 20 degrees.
 number | Adults pay $20 and children pay $5. | Adults pay $5 and children pay $20.
+number | The double dose lasts 2 days. | The double dose lasts 2 weeks.
 name | Ms. Adeyemi supervises the Leeds facility. | Ms. Adeyemi runs the London site.
 name | The hearing is on 3 March. | The hearing is on 3 April.
 link | Apply at https://example.org/form today. | Apply at https://example.org/forms today.
@@ -24,6 +25,8 @@ modality | Tenants may appeal the decision. | Tenants must appeal the decision.
 modality | You should rest for a week. | You must rest for a week.
 condition | Stop unless your doctor objects. | Stop if your doctor objects.
 condition | If you feel dizzy, sit down and call us. | If you feel dizzy, sit down. Call us.
+condition | It does not only depend on age. | It does not depend on age.
+condition | Even if it rains, we play. | Even because it rains, we play.
 hedge | The disease is nearly always fatal. | The disease is always fatal.
 quantifier | Most patients recover quickly. | Patients get well fast.
 comparison | Use less than 4 grams. | Use more than 4 grams.
@@ -40,6 +43,9 @@ Take it twice daily prior to meals. | Take it two times a day before meals.
 Approximately 40 per cent are ineligible. | About 40% are not eligible.
 The flies are clothed in pale hairs. | The flies have pale hairs.
 Employees are required to wear helmets. | Workers must wear helmets.
+It dulls olfaction (smell) for a week. | It dulls smell for a week.
+It suits amateur players. | It suits non-professional players.
+The move has not been completed. | The move is not done.
 The bridge, which opened in 1932, spans the bay. | The bridge opened in 1932. It spans the bay.
 """
 
