@@ -67,7 +67,7 @@ class Resources:
         return Wordbook(model_file(self.folder, WORDBOOK))
 
     def _lines(self, name: str) -> list[str]:
-        lines = (self.folder / name).read_text("utf-8").splitlines()
+        lines = model_file(self.folder, name).read_text("utf-8").splitlines()
         return [line for line in lines if not line.startswith("#")]
 
     @cached_property
@@ -79,6 +79,12 @@ class Resources:
                 for word in words:
                     found.setdefault(word, set()).update(others)
         return found
+
+    @cached_property
+    def safe_swaps(self) -> frozenset[str]:
+        """Each as "old>new"."""
+        entries = (line.split(": ") for line in self._lines("safe_swaps.txt"))
+        return frozenset(f"{old}>{new}" for old, listed in entries for new in listed.split(", "))
 
     @cached_property
     def insults(self) -> frozenset[str]:

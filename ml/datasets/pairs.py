@@ -50,6 +50,12 @@ def read_written(*, held_out: bool = False) -> list[Pair]:
     ]
 
 
+def read_recast(kind: str, *, held_out: bool = False) -> list[Pair]:
+    """Sentences `split` or `tightened`, model-written. "=" marks one that must stay as it is."""
+    rows = (row for row in _rows(WRITTEN / f"{kind}.tsv") if is_held_out(row[0]) == held_out)
+    return [Pair(source, source if recast == "=" else recast) for source, recast in rows]
+
+
 def read_judged(kind: str = "drafts", *, held_out: bool = False) -> list[Judged]:
     """Whole `drafts`, or another kind, which holds single changes: model-labelled, right or not."""
     rows = _rows(WRITTEN / f"judged-{kind}.tsv")

@@ -50,6 +50,10 @@ class Controls(NamedTuple):
 
 
 NEUTRAL = Controls(*_MIDDLES)  # given with every sentence, it is as good as no token
+# No rewrite lies in these corners of the grid, so their tokens are free to ask for something else:
+# the sentence's own words in shorter sentences, and the sentence without its padding.
+SPLIT = Controls(HIGHEST_GRADE, _RANGES[1][1], 0)
+TIGHTEN = Controls(LOWEST_GRADE, 0, _RANGES[2][1])
 EVERY_CONTROL = [
     Controls(*values)
     for values in product(

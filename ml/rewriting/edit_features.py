@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 
 from ml.resources import Resources
+from ml.rewriting.clauses import clause_signs
 from ml.rewriting.edits import Change, Editable, lemmas
 from ml.rewriting.listed import listings
 from ml.rewriting.meaning.reading import FUNCTION_WORDS
 from ml.rewriting.remembered import recall
-from ml.rewriting.splits import clause_signs
 from ml.text.inflection import lemmas_by_pos, lemmatize
 
 _UNKNOWN = float("nan")

@@ -94,12 +94,6 @@ class Editable:
         article = indefinite_article(wording) * has_article
         return Change(start, end, tuple(f" {token}" for token in tokens), article, "")
 
-    def splitting(self, start: int, end: int, opening: str) -> Change:
-        """A full stop in the tokens' place, and then the opening words of the next sentence."""
-        following = self._tokens[end]
-        after = following if opening else following[:2].upper() + following[2:]
-        return Change(start, end, (".", *(f" {word}" for word in opening.split())), "", after)
-
     def apply(self, changes: Iterable[Change]) -> str:
         """The changes must not touch."""
         tokens = list(self._tokens)

@@ -95,8 +95,11 @@ class Policy(torch.nn.Module):
             rivals = torch.cat([torch.arange(_RIVALS), *own]).unique()
             words = words[rivals]
             labels = torch.where(labels >= 0, torch.searchsorted(rivals, labels), labels)
+        # The samples of one prompt share its pass through the encoder.
+        ids, rows = inputs["input_ids"].unique(dim=0, return_inverse=True)
         with fast_math():
-            states = self.network.model(**inputs, use_cache=False)[0]
+            read = self.network.model.encoder(input_ids=ids, attention_mask=ids != _PADDING)[0]
+            states = self.network.model(**inputs, encoder_outputs=(read[rows],), use_cache=False)[0]
             logits = states[:, _PREFIX - 1 :].flatten(0, 1) @ words.T
         losses = torch.nn.functional.cross_entropy(
             logits.float(), labels.flatten(), reduction="none"

@@ -16,20 +16,20 @@ from ml.paths import model_file
 from ml.resources import Resources
 from ml.rewriting.edit_context import EditContext
 from ml.rewriting.edit_features import EditFeatures
-from ml.rewriting.edits import LONGEST_CHANGE, Change, Editable
+from ml.rewriting.edits import LONGEST_CHANGE, Change, Editable, lemmas
 from ml.rewriting.listed import look_up
 from ml.rewriting.meaning.reading import FUNCTION_WORDS
 from ml.rewriting.remembered import recall
-from ml.rewriting.splits import is_split, leaves_fragment, splits
 from ml.text.inflection import lemmatize
 from ml.trees import Trees
 
 # The number rises when the features change, so that a folder of older models gets the bundled pair.
 EDIT_TABLES, EDIT_TREES = "edits-2.json.gz", "edits-2.txt.gz"
 LEAST_CONFIDENCE = 0.7
+_LEAST_IF_UNLISTED = 0.88  # a near synonym fits its sentence well, and still shifts the meaning
 _COMMON, _LEAST_GAIN, _LEAST_LETTERS = 5.5, 0.25, 3  # Zipf, Zipf, letters saved
 _EARSHOT = 4  # tokens, within which a repeated word jars
-_SHARES = (1, 0.65, 0.3)  # of the sure changes, in each version
+_SHARES = (1, 0.5)  # of the sure changes, in each version
 
 
 def is_short(change: Change) -> bool:
@@ -56,6 +56,7 @@ class Pruner:
             resources.wordbook,
             EditContext(masked_lm, resources.synonyms),
         )
+        self._safe_swaps = resources.safe_swaps
         self._trees = Trees.from_bytes(trees)
         self._features = EditFeatures(resources, stored["drop-ins"])
 
@@ -68,13 +69,13 @@ class Pruner:
         )
         is_commoner = min(now, _COMMON) - was >= _LEAST_GAIN
         is_shorter = len("".join(new)) <= len("".join(old)) - _LEAST_LETTERS and now > was - 0.5
-        return is_split(sentence, change) or is_commoner or is_shorter
+        return is_commoner or is_shorter
 
     def _spoils(self, sentence: Editable, change: Change) -> bool:
-        """Whether it leaves a fragment or an echo, or alters a name or a term ("central bank")."""
-        if leaves_fragment(sentence, change) or sentence.has_capitals(change.start, change.end):
-            return True
+        """Whether it leaves an echo, or alters a name, a term ("central bank") or a full stop."""
         words, start, end = sentence.words, change.start, change.end
+        if "." in (*words[start:end], *change.words) or sentence.has_capitals(start, end):
+            return True
         runs = (
             words[first:last]
             for first in range(max(start - 2, 0), end)
@@ -87,10 +88,15 @@ class Pruner:
         is_echo = any(word.isalpha() and word in near for word in change.words)
         return is_echo or any(self._wordnet.has(term, "n") for term in terms)
 
+    def _least_confidence(self, sentence: Editable, change: Change) -> float:
+        sides = sentence.words[change.start : change.end], change.words
+        swap = ">".join(" ".join(lemmas(side)) for side in sides)
+        return LEAST_CONFIDENCE if swap in self._safe_swaps else _LEAST_IF_UNLISTED
+
     def candidates(self, sentence: Editable, drafted: Collection[Change]) -> list[Change]:
-        """The drafts' changes, the wordings known for the words, and the usual splits."""
+        """The drafts' changes, and the wordings known for the words."""
         known = (*recall(sentence, self._wordings), *look_up(sentence, self._wordbook))
-        distinct = {change.gist: change for change in (*known, *splits(sentence), *drafted)}
+        distinct = {change.gist: change for change in (*known, *drafted)}
         helpful = (change for change in distinct.values() if self._helps(sentence, change))
         return [change for change in helpful if not self._spoils(sentence, change)]
 
@@ -104,7 +110,7 @@ class Pruner:
         return dict(zip(changes, scores.tolist(), strict=True))
 
     def prune(self, source: str, drafts: Sequence[str], allows: Callable[[str], bool]) -> list[str]:
-        """The source with all the sure changes, then with fewer and fewer of them.
+        """The source with all the sure changes, then with the surer half.
 
         `allows` is asked about each change alone, so that one broken rule costs only that change.
         """
@@ -119,11 +125,8 @@ class Pruner:
         kept: list[Change] = []
         for change in sorted(confidence, key=lambda change: -confidence[change]):
             is_open = not any(_clash(change, other) for other in kept)
-            if (
-                confidence[change] >= LEAST_CONFIDENCE
-                and is_open
-                and allows(sentence.apply([change]))
-            ):
+            is_sure = confidence[change] >= self._least_confidence(sentence, change)
+            if is_sure and is_open and allows(sentence.apply([change])):
                 kept.append(change)
         counts = {math.ceil(len(kept) * share) for share in _SHARES} - {0}
         return [sentence.apply(kept[:count]) for count in sorted(counts, reverse=True)]

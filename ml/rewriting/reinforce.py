@@ -7,6 +7,7 @@ blind spots.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import torch
@@ -15,6 +16,7 @@ from ml.rewriting.policy import Policy, Prompt
 from ml.rewriting.rewards import Values, grade_reward, meaning_reward
 
 DRIFT_WEIGHT = 0.03
+_TEMPERATURE = 0.8  # drafts are greedy, so the choices worth learning lie near the likeliest
 _Pairs = Sequence[tuple[str, str]]
 
 
@@ -36,7 +38,10 @@ class Reinforce:
         pairs = [(prompt.source, draft) for prompt, draft in zip(prompts, drafts, strict=True)]
         targets, gaps = (by_prompt([p.controls[n] for p in prompts]) for n in (0, 1))
         grades = by_prompt(self.grades(drafts))
-        entailment, kept = by_prompt(self.entailment(pairs)), by_prompt(self.keeps_facts(pairs))
+        kept = by_prompt(self.keeps_facts(pairs))
+        passing = list(dict.fromkeys(compress(pairs, kept.flat)))  # the rest earn nothing anyway
+        entailed = dict(zip(passing, self.entailment(passing), strict=True))
+        entailment = by_prompt([entailed.get(pair, 0) for pair in pairs])
         measured = {"error": abs(grades - targets), "entailment": entailment, "rules": kept}
         self.record({name: float(values.mean()) for name, values in measured.items()})
         meaning = meaning_reward(entailment, kept, targets + gaps - grades)
@@ -45,7 +50,7 @@ class Reinforce:
     def losses(self, asked: Sequence[Prompt]) -> Iterator[torch.Tensor]:
         """Sample once for all the prompts, then give equation 4 for a few of them at a time."""
         prompts = [prompt for prompt in asked for _ in range(self.samples)]
-        samples = self.policy.generate(prompts, do_sample=True, top_k=20)
+        samples = self.policy.generate(prompts, do_sample=True, top_k=20, temperature=_TEMPERATURE)
         rewards = self._rewards(prompts, [self.policy.text(sample) for sample in samples])
         for first in range(0, len(asked), self.per_update):
             rows = slice(first * self.samples, (first + self.per_update) * self.samples)

@@ -20,6 +20,7 @@ from ml.rewriting.meaning.reading import Fault
 from ml.rewriting.meaning.rules import Rules
 from ml.rewriting.prose import prose_of, readable
 from ml.rewriting.pruning import Pruner
+from ml.rewriting.recasting import Recaster
 from ml.rewriting.simplifier import Simplifier
 from ml.rewriting.vocabulary import Vocabulary
 from ml.rewriting.word_level import WordLevel
@@ -29,6 +30,7 @@ from ml.text.tokens import token_texts
 
 # For each draft: the share of the way down to the grade that it aims at, and its boldness.
 _AIMS = ((1.0, 1.0), (1.3, 1.3), (1.0, 0.5), (0.4, 0.5))
+_MOST_VERSIONS = 4
 _LONGEST_SENTENCE = 2_000  # characters, with its links
 _TOO_LONG = "The sentence is too long to rewrite safely. Split it, and try again."
 _NOT_SURE = "No simpler wording was sure to keep the meaning."
@@ -46,6 +48,7 @@ class Rewriter:
 
         self.estimator = Estimator(folder("estimator"), WordLevel(resources))
         self.simplifier = Simplifier(folder("simplifier"))
+        self.recaster = Recaster(self.simplifier)
         self.checks = Checks(Rules(resources), Entailment(folder("entailment")))
         self.pruner = Pruner(resources, masked_lm)
         self.vocabulary = Vocabulary(self.checks.rules.kinship, resources.plain_language)
@@ -85,19 +88,27 @@ class Rewriter:
             *span, source, best.text, before, best.grade, "rewritten", None, others
         )
 
+    def _wordings(
+        self, source: str, before: float, grade: int, allows: Callable[[str], bool]
+    ) -> list[str]:
+        """The source tightened, with simpler words, and split. `allows` judges each step."""
+        tightened = self.recaster.tightened(source)
+        base = tightened if allows(tightened) else source
+        aims = [
+            Controls.towards(before, before - share * (before - grade), boldness)
+            for share, boldness in _AIMS
+        ]
+        drafts = self.simplifier.drafts(base, aims, self.vocabulary.of(base))
+        whole = [*self.pruner.prune(base, drafts, allows), base]
+        return [text for text in (*self.recaster.splits(whole), *whole) if text != source]
+
     def _versions(
         self, masked: Masked, before: float, grade: int, glossary: Glossary, markdown: bool
     ) -> list[Alternative]:
         """Those that pass every check and are easier, nearest the grade first."""
         if not self.simplifier.fits(masked.text):
             raise _NoRewrite(_TOO_LONG)
-        aims = [
-            Controls.towards(before, before - share * (before - grade), boldness)
-            for share, boldness in _AIMS
-        ]
-        source = masked.text
-        drafts = self.simplifier.drafts(source, aims, self.vocabulary.of(source))
-        faults = []
+        source, faults = masked.text, []
 
         def passes(check: Callable[[str, str], Fault | None], draft: str) -> bool:
             if masked.restore(draft) is None:
@@ -110,13 +121,13 @@ class Rewriter:
                 return True
             return False
 
-        versions = self.pruner.prune(source, drafts, partial(passes, self.checks.rules.fault))
-        restored = [masked.restore(v) for v in versions if passes(self.checks.fault, v)]
+        wordings = self._wordings(source, before, grade, partial(passes, self.checks.rules.fault))
+        restored = [masked.restore(text) for text in wordings if passes(self.checks.fault, text)]
         # With no change of the model's, the glossary's own replacements may still help.
-        texts = filter(None, restored or [masked.restore(source)])
+        texts = filter(None, dict.fromkeys(restored or [masked.restore(source)]))
         graded = (Alternative(text, self._grade(text, markdown)) for text in texts)
         if easier := [version for version in graded if version.grade < before]:
-            return sorted(easier, key=lambda version: abs(version.grade - grade))
+            return sorted(easier, key=lambda version: abs(version.grade - grade))[:_MOST_VERSIONS]
         if faults and not restored:
             raise _NoRewrite(f"The best draft {faults[-1]}.")
         raise _NoRewrite(_NO_EASIER if restored else _NOT_SURE)

@@ -1,7 +1,9 @@
 """The simplifier, in CTranslate2 int8. policy.py is the same model in torch."""
 
+import math
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import ctranslate2
 
@@ -11,6 +13,11 @@ from ml.rewriting.controls import Controls, control_token
 LONGEST_PIECES = 100  # about 80 words; it was trained on none longer
 _BATCH, _MOST_THREADS = 32, 4
 _ALWAYS = ("</s>", ".", ",", "-", "'s", "'", ":")
+
+
+class Draft(NamedTuple):
+    text: str
+    probability: float
 
 
 class Simplifier:
@@ -30,18 +37,13 @@ class Simplifier:
     def fits(self, sentence: str) -> bool:
         return len(self._pieces(sentence)) <= LONGEST_PIECES
 
-    def _ruled_out(self, sources: Sequence[list[str]], words: Collection[str]) -> list[list[str]]:
+    def _ruled_out(self, sentence: str, words: Collection[str]) -> list[list[str]]:
         spellings = " ".join(f"{word} {word.capitalize()}" for word in words)
-        allowed = set(self._pieces(spellings)).union(*sources)
+        allowed = {*self._pieces(spellings), *self._pieces(sentence)}
         return [sequence for piece, sequence in self._optional.items() if piece not in allowed]
 
-    def generate(
-        self, prompts: Sequence[tuple[str, Controls]], words: Collection[str] = ()
-    ) -> list[str]:
-        """A greedy draft for each. One that never ends comes back empty, not cut.
-
-        Given `words`, it writes with their pieces and the sources' own alone.
-        """
+    def _write(self, prompts: Sequence[tuple[str, Controls]], **search: Any) -> list[Draft]:
+        """A greedy draft for each. One that never ends comes back empty, not cut."""
         tokens = [control_token(controls.number) for _, controls in prompts]
         sources = [self._pieces(sentence) for sentence, _ in prompts]
         results = self._model.translate_batch(
@@ -54,19 +56,31 @@ class Simplifier:
             max_batch_size=_BATCH,
             max_decoding_length=int(max(map(len, sources), default=0) * 1.4) + 16,
             return_end_token=True,
-            use_vmap=bool(words),
-            suppress_sequences=self._ruled_out(sources, words) if words else None,
+            return_scores=True,
+            length_penalty=0,
+            **search,
         )
-        written = (result.hypotheses[0][2:] for result in results)
-        return [self._text(pieces) if pieces[-1:] == ["</s>"] else "" for pieces in written]
+        return [Draft(self._text(r.hypotheses[0][2:]), math.exp(r.scores[0])) for r in results]
 
     def _text(self, pieces: list[str]) -> str:
-        return str(self._tokenizer.decode([self._ids[piece] for piece in pieces])).strip()
+        ids = [self._ids[piece] for piece in pieces]
+        return str(self._tokenizer.decode(ids)).strip() if pieces[-1:] == ["</s>"] else ""
+
+    def generate(self, prompts: Sequence[tuple[str, Controls]]) -> list[str]:
+        """The model alone, with every word open to it."""
+        return [draft.text for draft in self._write(prompts)]
+
+    def recast(self, sentences: Sequence[str], controls: Controls) -> list[Draft]:
+        return self._write([(sentence, controls) for sentence in sentences], use_vmap=True)
 
     def drafts(
         self, sentence: str, controls: Sequence[Controls], words: Collection[str]
     ) -> list[str]:
-        """The distinct drafts for these tokens, from one batch."""
+        """The distinct drafts for these tokens, from one batch, in `words` and its own words."""
         distinct = {each.number: each for each in controls}.values()
-        written = self.generate([(sentence, each) for each in distinct], words)
-        return list(dict.fromkeys(filter(None, written)))
+        written = self._write(
+            [(sentence, each) for each in distinct],
+            use_vmap=True,
+            suppress_sequences=self._ruled_out(sentence, words),
+        )
+        return list(dict.fromkeys(draft.text for draft in written if draft.text))

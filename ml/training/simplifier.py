@@ -1,4 +1,4 @@
-"""The simplifier: cross-entropy without the grade token, then with it, then REINFORCE."""
+"""The simplifier: cross-entropy without the grade token, with it, on recasting, then REINFORCE."""
 
 import hashlib
 import random
@@ -14,7 +14,7 @@ import torch
 
 from ml.datasets.pairs import Pair, read_public, read_written
 from ml.grades import LOWEST_GRADE
-from ml.rewriting.controls import NEUTRAL, NO_TOKEN, SUPERVISED, Controls
+from ml.rewriting.controls import NEUTRAL, NO_TOKEN, SPLIT, SUPERVISED, TIGHTEN, Controls
 from ml.rewriting.policy import RANK, Policy, Prompt
 from ml.rewriting.reinforce import DRIFT_WEIGHT, Reinforce
 from ml.training import credits
@@ -22,12 +22,14 @@ from ml.training.adapters import ON_GPU, batches, fit, load_adapter, save_adapte
 from ml.training.int8 import use_int8
 from ml.training.job import SEED, Card, Job
 from ml.training.rule_pool import rule_pool
-from ml.training.simplifier_pairs import Judges, graded_pairs, own_pairs
+from ml.training.simplifier_pairs import Judges, graded_pairs, own_pairs, recast_pairs
 
 
 class _Size(NamedTuple):
     own_pairs: int  # at most
     no_token_share: float  # of them
+    recast_pairs: int  # at most, of each kind
+    later_pairs: int  # mixed in with those, so that the grade token is not forgotten
     epochs: int
     batch: int
     rate: float
@@ -38,14 +40,14 @@ class _Size(NamedTuple):
 
 
 _SIZE = (
-    _Size(100_000, 1.0, 4, 128, 1.5e-3, 90, 96, 2e-4, 500)
+    _Size(20_000, 1.0, 10_000, 10_000, 4, 128, 1.5e-3, 90, 96, 2e-4, 500)
     if ON_GPU
-    else _Size(15_000, 0.3, 1, 16, 1e-3, 30, 12, 4e-4, 60)
+    else _Size(15_000, 0.3, 10_000, 2_400, 1, 16, 1e-3, 110, 8, 3e-4, 100)
 )
-_SAMPLES, _PER_UPDATE = (8, 24) if ON_GPU else (4, 6)  # of each prompt, and prompts
+_SAMPLES, _PER_UPDATE = (8, 24) if ON_GPU else (6, 4)  # of each prompt, and prompts
 _SUPERVISED_WEIGHT = 0.1  # of cross-entropy during RL
 _LONGEST_RL_WORDS = 45 if ON_GPU else 26
-_WIDEST_GAP = 4.5
+_WIDEST_GAP = 3.5  # beyond it the only way to the grade is to drop facts
 _Example = tuple[Prompt, str]
 
 
@@ -78,8 +80,23 @@ def _supervise(job: Job, name: str, examples: list[_Example], start: Path | None
     return job.stage(name, build)
 
 
+def _graded(job: Job, name: str, pairs: Sequence[Pair], judges: Judges) -> list[_Example]:
+    rows = job.json_stage(name, lambda: graded_pairs(job, pairs, judges))
+    return [(Prompt(row[0], Controls.of_pair(*row)), row[1]) for row in rows]
+
+
+def _with_recasts(job: Job, judges: Judges) -> list[_Example]:
+    part = slice(_SIZE.own_pairs, _SIZE.own_pairs + _SIZE.later_pairs)
+    later = _graded(job, "later-pairs.json", own_pairs(judges.keeps_facts, part), judges)
+    return later + [
+        (Prompt(pair.source, token), pair.target)
+        for kind, token in (("split", SPLIT), ("tightened", TIGHTEN))
+        for pair in recast_pairs(judges.keeps_facts, kind, _SIZE.recast_pairs)
+    ]
+
+
 def _prompts(sources: Sequence[str], judges: Judges, count: int) -> list[Prompt]:
-    """Sentences with grades to reach, some near and some out of reach."""
+    """Sentences with grades to reach."""
     chance = random.Random(SEED)
     usable = [s for s in dict.fromkeys(sources) if 5 <= len(s.split()) <= _LONGEST_RL_WORDS]
     chosen = chance.sample(usable * (count // len(usable) + 1), count)
@@ -89,7 +106,7 @@ def _prompts(sources: Sequence[str], judges: Judges, count: int) -> list[Prompt]
             Controls.towards(
                 grade,
                 max(grade - chance.uniform(0.5, _WIDEST_GAP), LOWEST_GRADE),
-                chance.choice([0.5, 1, 1, 1.3]),
+                chance.choice([0.5, 1, 1, 1, 1, 1.3]),
             ),
         )
         for source, grade in zip(chosen, judges.estimator.grades(chosen), strict=True)
@@ -99,10 +116,8 @@ def _prompts(sources: Sequence[str], judges: Judges, count: int) -> list[Prompt]
 def _reinforce(job: Job, start: Path, examples: list[_Example], judges: Judges) -> Policy:
     policy = _policy(job, start)
     # Mostly sentences that it has no rewrite of, where it makes the faults that users would meet.
-    taught = {prompt.source for prompt, _ in examples}
-    sources = (pair.source for pair in (*read_public(job.data), *read_written()))
-    untaught = [source for source in sources if source not in taught]
-    prompts = _prompts(untaught + sorted(taught)[::8], judges, _SIZE.rl_steps * _SIZE.rl_prompts)
+    sources = [pair.source for pair in (*read_public(job.data), *read_written()[::8])]
+    prompts = _prompts(sources, judges, _SIZE.rl_steps * _SIZE.rl_prompts)
     history: dict[str, list[float]] = defaultdict(list)
 
     def record(measured: dict[str, float]) -> None:
@@ -160,15 +175,16 @@ def train(job: Job) -> Card:
     inputs = b"".join([repr(list(job.pairs)).encode(), *(p.read_bytes() for p in judge_files)])
     job = replace(job, run=hashlib.sha256(inputs).hexdigest()[:12])
     with rule_pool(job.models) as keeps_facts:
-        own = own_pairs(keeps_facts, _SIZE.own_pairs)
+        own = own_pairs(keeps_facts, slice(_SIZE.own_pairs))
         split = round(len(own) * _SIZE.no_token_share)
         ungraded = [(Prompt(pair.source, NEUTRAL), pair.target) for pair in own[:split]]
         no_token = _supervise(job, NO_TOKEN, ungraded, None)
         judges, rest = Judges(job, keeps_facts), own[split:] or own
-        graded = job.json_stage("graded-pairs.json", lambda: graded_pairs(job, rest, judges))
-        examples = [(Prompt(row[0], Controls.of_pair(*row)), row[1]) for row in graded]
-        supervised = _supervise(job, SUPERVISED, examples, no_token)
-        policy = _reinforce(job, supervised, examples, judges)
+        graded = _graded(job, "graded-pairs.json", rest, judges)
+        with_token = _supervise(job, "simplifier-graded.safetensors", graded, no_token)
+        mixed = _with_recasts(job, judges)
+        supervised = _supervise(job, SUPERVISED, mixed, with_token)
+        policy = _reinforce(job, supervised, mixed, judges)
         save_adapter(policy, job.models / "simplifier.safetensors")
         (job.models / "baselines").mkdir(exist_ok=True)
         for path in (no_token, supervised):
@@ -177,4 +193,5 @@ def train(job: Job) -> Card:
         scores = _scores("with RL", policy, prompts, judges)
         load_adapter(policy, supervised)
         scores |= _scores("before RL", policy, prompts, judges)
-    return _card(job, {"pairs with no token": split, "graded pairs": len(examples)}, scores)
+    counts = {"pairs with no token": split, "graded pairs": len(graded)}
+    return _card(job, counts | {"split, tightened and further graded pairs": len(mixed)}, scores)

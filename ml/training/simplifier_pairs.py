@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 
-from ml.datasets.pairs import Pair, read_public, read_written
+from ml.datasets.pairs import Pair, read_public, read_recast, read_written
 from ml.training.adapters import ON_GPU, load_adapter
 from ml.training.encoders import Entailer, Regressor
 from ml.training.job import SEED, Job
@@ -33,12 +33,16 @@ def _passing(pairs: Sequence[Pair], keeps_facts: KeepsFacts) -> list[Pair]:
     return [pair for pair, is_kept in zip(short, verdicts, strict=True) if is_kept]
 
 
-def own_pairs(keeps_facts: KeepsFacts, most: int) -> list[Pair]:
-    """A seeded sample of the project's pairs, less those that the rules would withhold."""
+def own_pairs(keeps_facts: KeepsFacts, part: slice) -> list[Pair]:
+    """A part of the project's pairs in a seeded order, less those that the rules would withhold."""
     pairs = read_written()
     lights, thoroughs = pairs[::4], pairs[1::4]
     pairs += [Pair(a.target, b.target) for a, b in zip(lights, thoroughs, strict=True)]
-    return _passing(random.Random(SEED).sample(pairs, len(pairs))[:most], keeps_facts)
+    return _passing(random.Random(SEED).sample(pairs, len(pairs))[part], keeps_facts)
+
+
+def recast_pairs(keeps_facts: KeepsFacts, kind: str, most: int) -> list[Pair]:
+    return _passing(read_recast(kind)[:most], keeps_facts)
 
 
 def graded_pairs(job: Job, own: Sequence[Pair], judges: Judges) -> list[Graded]:

@@ -14,7 +14,7 @@ _SLACK = 2  # words with no counterpart, beyond those that the other side has to
 _RARE_ZIPF = 3.2
 _REPEATED_WORDS = 5
 # Grammar words that can take a content word's place: "are clothed in" becomes "have".
-_CARRIERS = frozenset("have do many much more no".split())
+_CARRIERS = frozenset("have do can must because many much more no".split())
 
 
 def _changed(own: Reading, other: Reading) -> list[Word]:

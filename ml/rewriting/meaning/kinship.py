@@ -24,7 +24,9 @@ _LIGHT = frozenset(
     know follow work help let show keep back instead later together around along inside down away
     today already locate situate contain consist comprise feature possess range opt notably
     literally actually indeed simply basically highly etc variety
-    true exist represent compare same originally finally variously altogether overall""".split()
+    true exist represent compare same originally finally variously altogether overall
+    consequently subsequently thereafter accordingly nevertheless nonetheless whilst period duration
+    respective relation""".split()
 )
 
 

@@ -35,7 +35,8 @@ class Sense:
 SENSES = {
     "idiom": Sense(
         "",
-        "(?<!do )(?<!does )(?<!did )not (?:only|just)|or not|as well as|(?:first of|after|in) all(?= [,.])|at all(?! times)"
+        "(?<!do )(?<!does )(?<!did )not (?:only|just)|or not|as well as"
+        "|(?:first of|after|in) all(?= [,.])|at all(?! times)"
         "|all (?:the way|over|around)|until (?:now|then)"
         "|(?:not|without) limit(?:ed to|ation)|and so on|how (?:many|often)|as many|the following"
         "|(?:it )?should be noted|if any|or otherwise|or so|may" + _NUM + r"|(?<=\d )may",

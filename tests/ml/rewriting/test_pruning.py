@@ -5,7 +5,6 @@ from ml.rewriting.edits import Editable
 from ml.rewriting.listed import inflected
 from ml.rewriting.pruning import Pruner
 from ml.rewriting.remembered import commonest, memorable, recall
-from ml.rewriting.splits import leaves_fragment, splits
 
 
 @pytest.fixture(scope="module")
@@ -35,33 +34,6 @@ def test_a_remembered_wording_fits_its_place_and_spares_names():
     assert rewritten == ["Extra forms go to the Additional Needs team."]
 
 
-def test_splits_are_proposed_at_joins():
-    sentence = Editable("The office is shut today, but the line is open.")
-    assert [sentence.apply([change]) for change in splits(sentence)] == [
-        "The office is shut today. But the line is open."
-    ]
-
-
-@pytest.mark.parametrize(
-    ("source", "draft", "is_fragment"),
-    [
-        ("The shop is shut, but lines are open.", "The shop is shut. But lines are open.", 0),
-        ("The form is long and must be signed.", "The form is long. It must be signed.", 0),
-        ("We use a test, which finds the virus.", "We use a test. This finds the virus.", 0),
-        ("Rice, oats, and beans grow here.", "Rice, oats. Beans grow here.", 1),
-        ("It lists the costs and uses of it.", "It lists the costs. It uses of it.", 1),
-        ("It says that we tried and did not win.", "It says that we tried. It did not win.", 1),
-        ("Bring: a card; a bill; a form is given.", "Bring: a card; a bill. A form is given.", 1),
-        ("Tea is hot, as well as red.", "Tea is hot. This is because well as red.", 1),
-        ("We left at six, as it was dark.", "We left at six. This is because it was dark.", 0),
-        ("It is harm for which pay is due.", "It is harm. Pay is due.", 1),
-    ],
-)
-def test_a_split_must_leave_two_whole_sentences(source, draft, is_fragment):
-    sentence = Editable(source)
-    assert leaves_fragment(sentence, *sentence.changes(draft)) == is_fragment
-
-
 def test_a_wrong_change_is_undone_and_a_right_one_kept(pruner):
     source = "Approximately ten ships sheltered in the bay."
     versions = pruner.prune(source, ["About ten cars sheltered in the bay."], lambda _: True)
@@ -73,6 +45,11 @@ def test_a_change_that_breaks_a_rule_costs_only_itself(pruner):
     (best, *_) = pruner.prune(source, [], lambda version: "physician" in version)
     assert "physician" in best
     assert "before" in best
+
+
+def test_a_drafts_full_stop_is_not_taken(pruner):
+    source = "The shop is shut, but lines are open."
+    assert pruner.prune(source, ["The shop is shut. But lines are open."], bool) == []
 
 
 def test_a_term_is_not_broken_up(pruner):
@@ -117,14 +94,14 @@ def test_a_listed_wording_takes_the_form_of_what_it_replaces(entry, form, wordin
 
 def test_a_change_is_scored_in_the_form_that_it_was_labelled_in():
     sentence = Editable("She left an extremely large tip, but she did not stay for long.")
-    proposed = [*recall(sentence, {"extremely large": ["very large"]}), *splits(sentence)]
-    assert len(proposed) == 2
-    for change in proposed:
-        assert [found.gist for found in sentence.changes(sentence.apply([change]))] == [change.gist]
+    (change,) = recall(sentence, {"extremely large": ["very large"]})
+    assert [found.gist for found in sentence.changes(sentence.apply([change]))] == [change.gist]
 
 
-def test_a_split_takes_up_the_sentences_own_pronoun():
-    sentence = Editable("She was born in Leeds and studied law in York.")
-    assert [sentence.apply([change]) for change in splits(sentence)] == [
-        "She was born in Leeds. She studied law in York."
-    ]
+def test_a_near_synonym_needs_more_confidence_than_a_safe_swap(pruner, monkeypatch):
+    source = "The respondents purchased it."
+    changes = Editable(source).changes("The people purchased it.")
+    changes += Editable(source).changes("The respondents bought it.")
+    for change, versions in zip(changes, ([], ["The respondents bought it."]), strict=True):
+        monkeypatch.setattr(pruner, "confidences", lambda *_, change=change: {change: 0.8})
+        assert pruner.prune(source, [], bool) == versions

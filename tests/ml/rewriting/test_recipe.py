@@ -7,7 +7,7 @@ from ml.training.job import Job
 def test_every_stage_of_the_simplifier_runs_with_a_users_pairs(engine, tmp_path, monkeypatch):
     assert engine.rewriter  # which downloads the base models
     (tmp_path / "hub").symlink_to(default_cache_dir() / "hub")
-    tiny = simplifier._Size(6, 0.5, 1, 4, 1e-3, 1, 1, 1e-4, 1)
+    tiny = simplifier._Size(6, 0.5, 3, 2, 1, 4, 1e-3, 1, 1, 1e-4, 1)
     monkeypatch.setattr(simplifier, "_SIZE", tiny)
     monkeypatch.setattr(simplifier, "_LONGEST_RL_WORDS", 8)
     monkeypatch.setattr(simplifier, "read_public", lambda data: [])

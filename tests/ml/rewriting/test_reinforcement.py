@@ -21,8 +21,8 @@ def test_the_grade_reward_is_the_papers():
 
 
 def test_meaning_pays_nothing_for_a_lost_fact_and_half_for_a_copy():
-    rewards = meaning_reward(np.full(3, 0.8), np.array([1, 0, 1]), np.array([2.0, 2.0, 0.0]))
-    assert rewards.tolist() == [0.8, 0, 0.4]
+    rewards = meaning_reward(np.full(3, 0.9), np.array([1, 0, 1]), np.array([2.0, 2.0, 0.0]))
+    assert rewards.tolist() == pytest.approx([0.63, 0, 0.315])
 
 
 def test_each_grade_token_has_its_own_number():

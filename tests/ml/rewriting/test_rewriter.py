@@ -66,7 +66,7 @@ def test_what_cannot_be_rewritten_comes_back_whole_with_the_reason(engine, text,
 
 def test_an_unfaithful_version_is_never_returned(engine, monkeypatch):
     versions = ["Workers may tell their boss before they start any risky work."]
-    monkeypatch.setattr(engine.rewriter.pruner, "prune", lambda *_: versions)
+    monkeypatch.setattr(engine.rewriter, "_wordings", lambda *_: versions)
     result = engine.rewriter.rewrite(HARD, Span(0, len(HARD)), grade=3, glossary=Glossary())
     assert (result.status, result.text, result.alternatives) == ("withheld", HARD, [])
     assert "“may”" in result.reason

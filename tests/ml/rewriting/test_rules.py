@@ -27,6 +27,7 @@ condition | Stop unless your doctor objects. | Stop if your doctor objects.
 condition | If you feel dizzy, sit down and call us. | If you feel dizzy, sit down. Call us.
 condition | It does not only depend on age. | It does not depend on age.
 condition | Even if it rains, we play. | Even because it rains, we play.
+content | She is unable to walk. | She walks.
 hedge | The disease is nearly always fatal. | The disease is always fatal.
 quantifier | Most patients recover quickly. | Patients get well fast.
 comparison | Use less than 4 grams. | Use more than 4 grams.
@@ -44,6 +45,8 @@ Approximately 40 per cent are ineligible. | About 40% are not eligible.
 The flies are clothed in pale hairs. | The flies have pale hairs.
 Employees are required to wear helmets. | Workers must wear helmets.
 It dulls olfaction (smell) for a week. | It dulls smell for a week.
+She stayed, owing to the pain. | She stayed, because of the pain.
+She is unable to walk. | She cannot walk.
 It suits amateur players. | It suits non-professional players.
 The move has not been completed. | The move is not done.
 The bridge, which opened in 1932, spans the bay. | The bridge opened in 1932. It spans the bay.
