@@ -26,7 +26,7 @@ from ml.trees import Trees
 # The number rises when the features change, so that a folder of older models gets the bundled pair.
 EDIT_TABLES, EDIT_TREES = "edits-2.json.gz", "edits-2.txt.gz"
 LEAST_CONFIDENCE = 0.7
-_LEAST_IF_UNLISTED = 0.88  # a near synonym fits its sentence well, and still shifts the meaning
+_LEAST_IF_UNLISTED = 0.93  # a near synonym fits its sentence well, and still shifts the meaning
 _COMMON, _LEAST_GAIN, _LEAST_LETTERS = 5.5, 0.25, 3  # Zipf, Zipf, letters saved
 _EARSHOT = 4  # tokens, within which a repeated word jars
 _SHARES = (1, 0.5)  # of the sure changes, in each version

@@ -45,6 +45,10 @@ def _surplus(own: Reading, other: Reading) -> list[Word]:
     return [word for word in own.content if word.lemma in counts]
 
 
+def _is_reversed(reading: Reading, word: Word) -> bool:
+    return reading.words[reading.words.index(word) - 1].lower in ("non", "less")
+
+
 def _turned(
     source: Reading, draft: Reading, unmatched: list[Word], kinship: Kinship
 ) -> tuple[Word, Word] | None:
@@ -55,7 +59,7 @@ def _turned(
         was, now = word.lemma, other.lemma
         if word.lower.endswith("er") and other.lower.endswith("er"):  # "lower" is no verb here
             was, now = (lemmas_by_pos(w.lower).get("a", w.lemma) for w in (word, other))
-        if draft.words[draft.words.index(other) - 1].lower == "non":
+        if _is_reversed(source, word) != _is_reversed(draft, other):
             continue
         is_recounted = word.lemma in draft.lemmas or other.lemma in source.lemmas
         if (is_recounted or word in unmatched or other in unmatched) and (

@@ -26,7 +26,8 @@ _LIGHT = frozenset(
     literally actually indeed simply basically highly etc variety
     true exist represent compare same originally finally variously altogether overall
     consequently subsequently thereafter accordingly nevertheless nonetheless whilst period duration
-    respective relation""".split()
+    respective relation base become form find present serve span rather design derive implement
+    deliver eventually""".split()
 )
 
 

@@ -115,6 +115,20 @@ def _splits_condition(source: Reading, draft: Reading) -> bool:
     return not linked.issuperset(later) and ";" not in source.text
 
 
+def _splits_within_condition(source: Reading, draft: Reading) -> bool:
+    """In "unless A and B", B must not become a sentence that states it."""
+    marked = (markers_of(draft).stated[n] + markers_of(draft).implied(n) for n in ("if", "unless"))
+    linked = {draft.words[marker.first].sentence for markers in marked for marker in markers}
+    free = {word.lemma for word in draft.content if word.sentence not in linked}
+    free -= {word.lemma for word in draft.content if word.sentence in linked}
+    stated = markers_of(source).stated
+    return bool(linked) and any(
+        word.lemma in free
+        for marker in stated["if"] + stated["unless"]
+        for word in _governed(source, marker, len(source.words))
+    )
+
+
 def changed_logic(source: Reading, draft: Reading, kinship: Kinship) -> Fault | None:
     for name, sense in SENSES.items():
         if not sense.kind:
@@ -126,6 +140,6 @@ def changed_logic(source: Reading, draft: Reading, kinship: Kinship) -> Fault | 
             reasons += _negated_word_faults(source, draft, kinship)
         if reasons:
             return Fault(sense.kind, reasons[0])
-    if _splits_condition(source, draft):
+    if _splits_condition(source, draft) or _splits_within_condition(source, draft):
         return Fault("condition", "split a part of the sentence from its condition")
     return None

@@ -16,6 +16,7 @@ _NOT = "(?:not|no|never)"
 _MORE = "(?:more|greater|higher|larger|bigger|longer|older|later|faster|heavier)"
 _LESS = "(?:less|fewer|lower|smaller|shorter|younger|earlier|sooner|slower|lighter)"
 _MOSTLY = "usually|mostly|mainly|most|main|largely|usual|normal|typical|general|common|tends?|often"
+_THEN = r"(?<=\. )after (?:that|this)(?= (?:,|he|she|it|they|we|you|the|there) )"
 _FORBIDS = r"prohibit\w*|forbid\w*|bans?|banned|barred|preclud\w+|prevent\w*"
 
 
@@ -39,7 +40,8 @@ SENSES = {
         "|(?:first of|after|in) all(?= [,.])|at all(?! times)"
         "|all (?:the way|over|around)|until (?:now|then)"
         "|(?:not|without) limit(?:ed to|ation)|and so on|how (?:many|often)|as many|the following"
-        "|(?:it )?should be noted|if any|or otherwise|or so|may" + _NUM + r"|(?<=\d )may",
+        "|(?:it )?should be noted|if any|or otherwise|or so|may" + _NUM + r"|(?<=\d )may"
+        rf"|{_THEN}",
         "",
     ),
     "even if": Sense(
@@ -78,7 +80,7 @@ SENSES = {
     "at least": Sense(
         "comparison",
         "at least|minimum of|or (?:more|over|above|older|higher|greater|longer|later)"
-        "|and (?:over|above|older)",
+        r"|and (?:over|above|older)(?! \d)",
         rf"{_NOT}{_NEAR} (?:{_LESS}|under|below)|minimum|least",
     ),
     "within": Sense(
@@ -106,7 +108,8 @@ SENSES = {
         "may|might|can|could|(?:allowed|permitted|entitled) to",
         r"allow\w*|permi\w+|entitl\w+|\w*abilit\w+|(?:en|un)?abl\w+|\w{3,}[ai]bl[ey]|potential\w*"
         r"|perhaps|maybe|lets?|capacity|option\w*|rights?|chance|risks?|free|authori[sz]\w+|power"
-        rf"|discretion|qualif\w+|access|prone|subject to|eligib\w+|opportunity|{_FORBIDS}",
+        r"|suggest\w*|discretion|qualif\w+|access|prone|subject to|eligib\w+|opportunity"
+        rf"|{_FORBIDS}",
         is_scoped=True,
     ),
     "shall": Sense(
@@ -165,7 +168,7 @@ SENSES = {
         "hedge",
         "usually|typically|generally|normally|ordinarily|in general|most (?:often|commonly)"
         "|in most cases|mostly|mainly|primarily|largely|predominantly|chiefly|principally",
-        rf"{_MOSTLY}|commonly|customar\w+|primary|routinely|widely|broadly|majority|overall",
+        rf"{_MOSTLY}|commonly|customar\w+|primary|routinely|widely|broadly|majority|overall|tended",
     ),
     "often": Sense(
         "hedge",
@@ -224,14 +227,14 @@ SENSES = {
         "order",
         "before|prior to|in advance|ahead of|beforehand",
         r"pre\w+|prior|earl\w+|first|until|ago|former\w*|advance|ahead|past|then|notice|already"
-        rf"|by{_NUM}|pending|once|eventually",
+        rf"|by{_NUM}|pending|once|eventually|{_THEN}",
         is_scoped=True,
     ),
     "after": Sense(
         "order",
         r"after|subsequent to|following(?= (?:the|an?|his|her|its|their|your) )",
-        r"afterwards?|later|then|once|next|upon|when|post\w*|since|subsequent\w*|follow\w*|from|thereafter"
-        r"|having|beyond|past|ensu\w+|aftermath|wake|on|succe\w+|for",
+        r"after(?:wards?)?|later|then|once|next|upon|when|post\w*|since|subsequent\w*|follow\w*|from"
+        r"|thereafter|having|beyond|past|ensu\w+|aftermath|wake|on|succe\w+|for",
         is_scoped=True,
     ),
     "until": Sense("order", "until|till", "before|pending|through|to|up to|only|unless|by"),

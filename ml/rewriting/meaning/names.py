@@ -12,8 +12,9 @@ from ml.text.sentences import split_sentences
 from ml.text.tokens import tokenize
 
 _LETTERS = re.compile(r"[^\W\d_]+")
-_ENDINGS = ("", "y", "ies", "ian", "ese")
-_ENDING = re.compile(r"(?<=\w{4})(?:ies|ian|ese|y)$")
+_ENDINGS = ("", "y", "ies", "ian", "ese", "n", "ern")
+_ENDING = re.compile(r"(?<=\w{4})(?:ies|ian|ese|ern|(?<=a)n|y)$")
+_LONGEST_TERM = 2  # words
 _SHORT_FORMS = {"US": "United States", "UK": "United Kingdom", "EU": "European Union"}
 
 
@@ -68,6 +69,8 @@ def changed_literal(source: Reading, draft: Reading) -> Fault | None:
             if not re.search(rf"{re.escape(link)}(?![\w/]|\.\w)", other.text):
                 return Fault("link", f"{verb} “{link}”")
         for quotation in quotations(own.text):
-            if quotation not in (quotations(other.text) if own is source else other.text):
+            # A term may lose its quotation marks. Someone's words may not.
+            needs_marks = own is source and len(quotation.split()) > _LONGEST_TERM
+            if quotation not in (quotations(other.text) if needs_marks else other.text):
                 return Fault("quotation", f"{verb} the quoted words “{quotation}”")
     return None

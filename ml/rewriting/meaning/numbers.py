@@ -39,7 +39,7 @@ _RATES = {"hourly": "hour", "daily": "day", "nightly": "night", "weekly": "week"
 _PERIODS = frozenset(_RATES.values())
 # Words that may stand for a small number without stating one.
 _IMPLIED = {
-    "1": ["once"],
+    "1": ["once", "first"],
     "2": "both pair couple double dual second fortnight twin either former latter".split(),
     "3": "triple trio quarterly".split(),
     "10": ["decade"],

@@ -20,6 +20,7 @@ _CONTRACTIONS = [
         r"(?<=\w)'(?:s|re|ve|d|m)\b": "",
         r"\bno\.(?= ?\d)": "number",
         r"\b(n)o[ -]one\b": r"\1obody",
+        r"(?<=\d)(?:st|nd|rd|th)\b": "",
         r"\bper cent\b": "percent",
         r"\b(\d\d?): (\d\d ?[ap]\.?m)\b": r"\1:\2",
         r"\be\.g\.": "for example",

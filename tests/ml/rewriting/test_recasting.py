@@ -53,6 +53,24 @@ def test_a_split_must_not_turn_a_claim_into_a_fact():
     assert is_split_of(source, "Police believe he fled. They believe the car was stolen.")
 
 
+@pytest.mark.parametrize(
+    ("source", "draft"),
+    [
+        ("Here are the risks that we accept.", "Here are the risks. We accept them."),
+        ("The man at the desk, says it is shut.", "The man at the desk. He says it is shut."),
+        ("We fix faults fast and as was agreed.", "We fix faults fast. As was agreed."),
+        ("![The leaf is green, and the stem is red.", "The leaf is green. The stem is red."),
+    ],
+)
+def test_a_split_leaves_no_fragment_and_loses_no_limit_or_markup(source, draft):
+    assert not is_split_of(source, draft)
+
+
+def test_tightening_spares_markup_and_a_noun_that_only_looks_like_padding():
+    for source in ("![The study is out.", "The results of the study is out."):
+        assert tighten(source, "The study is out.") == source
+
+
 def test_unseen_sentences_are_split_as_they_were_taught(engine):
     pairs = read_recast("split", held_out=True)[::6]
     splits = set(engine.rewriter.recaster.splits([pair.source for pair in pairs]))

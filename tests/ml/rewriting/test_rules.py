@@ -28,6 +28,7 @@ condition | If you feel dizzy, sit down and call us. | If you feel dizzy, sit do
 condition | It does not only depend on age. | It does not depend on age.
 condition | Even if it rains, we play. | Even because it rains, we play.
 content | She is unable to walk. | She walks.
+condition | Go unless it is late and roads are icy. | Go unless it is late. Roads are icy.
 hedge | The disease is nearly always fatal. | The disease is always fatal.
 quantifier | Most patients recover quickly. | Patients get well fast.
 comparison | Use less than 4 grams. | Use more than 4 grams.
@@ -47,6 +48,11 @@ Employees are required to wear helmets. | Workers must wear helmets.
 It dulls olfaction (smell) for a week. | It dulls smell for a week.
 She stayed, owing to the pain. | She stayed, because of the pain.
 She is unable to walk. | She cannot walk.
+Her book came out on 10 July. | Her book came out on July 10th.
+It is a Libyan club in South Tripoli. | It is a club in Southern Tripoli, Libya.
+She left school before studying law. | She left school. After that she studied law.
+The old plan was less complex. | The old plan was simpler.
+The "union council" is elected. | The union council is elected.
 It suits amateur players. | It suits non-professional players.
 The move has not been completed. | The move is not done.
 The bridge, which opened in 1932, spans the bay. | The bridge opened in 1932. It spans the bay.
