@@ -22,6 +22,11 @@ def lemmas(words: Iterable[str]) -> list[str]:
     return [word if word in _UNLEMMATISED else lemma_of(word) for word in words]
 
 
+def markup(text: str) -> list[str]:
+    """Its signs, apart from those that join and end clauses."""
+    return re.findall(r"[^\w\s,.;:—–-]", text)
+
+
 class Change(NamedTuple):
     start: int  # the source's tokens
     end: int
@@ -99,7 +104,10 @@ class Editable:
         tokens = list(self._tokens)
         for start, end, new, before, after in sorted(changes, reverse=True):
             if after and end < len(tokens):
-                tokens[end] = after
+                # An article goes with the word after it, which may not be the draft's.
+                is_article = _plain(after) == "a" == _plain(tokens[end])
+                ending = "n" * tokens[end].endswith("n")
+                tokens[end] = after.rstrip("n") + ending if is_article else after
             if start and _plain(before) == "a":
                 tokens[start - 1] = tokens[start - 1].rstrip("n") + "n" * before.endswith("n")
             tokens[start:end] = new

@@ -26,6 +26,12 @@ def test_one_change_brings_its_article_and_its_capital():
     assert sentence.apply([split]) == "We need an additional form. Applicants sign it."
 
 
+def test_an_article_stays_with_a_word_whose_change_is_undone():
+    sentence = Editable("Select an account.")
+    verb, _ = sentence.changes("Pick a name.")
+    assert sentence.apply([verb]) == "Pick an account."
+
+
 def test_a_remembered_wording_fits_its_place_and_spares_names():
     taught = Editable("It is an additional fee.")
     wordings = commonest([memorable(taught, *taught.changes("It is an extra fee."))])

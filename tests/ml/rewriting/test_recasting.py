@@ -1,7 +1,8 @@
 import pytest
 
 from ml.datasets.pairs import read_recast
-from ml.rewriting.recasting import is_split_of, tighten
+from ml.rewriting.splitting import is_split_of
+from ml.rewriting.tightening import tighten
 
 BRIDGE = "The bridge, which opened in 1932 (a leap year), spans the bay and carries trains."
 
@@ -69,6 +70,11 @@ def test_a_split_leaves_no_fragment_and_loses_no_limit_or_markup(source, draft):
 def test_tightening_spares_markup_and_a_noun_that_only_looks_like_padding():
     for source in ("![The study is out.", "The results of the study is out."):
         assert tighten(source, "The study is out.") == source
+
+
+def test_tightening_takes_no_change_that_hangs_on_a_refused_one():
+    source = "There are some hooks provided in the folder."
+    assert tighten(source, "Some hooks are in the folder.") == source
 
 
 def test_unseen_sentences_are_split_as_they_were_taught(engine):
