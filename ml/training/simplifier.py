@@ -170,9 +170,9 @@ def _card(job: Job, counts: dict[str, int], scores: dict[str, float]) -> Card:
 
 
 def train(job: Job) -> Card:
-    # Checkpoints of a run with other pairs or other judges must not be taken up.
+    # Checkpoints of a run with other pairs, sizes or judges must not be taken up.
     judge_files = (job.models / f"{name}.safetensors" for name in ("estimator", "entailment"))
-    inputs = b"".join([repr(list(job.pairs)).encode(), *(p.read_bytes() for p in judge_files)])
+    inputs = b"".join([repr([_SIZE, *job.pairs]).encode(), *(p.read_bytes() for p in judge_files)])
     job = replace(job, run=hashlib.sha256(inputs).hexdigest()[:12])
     with rule_pool(job.models) as keeps_facts:
         own = own_pairs(keeps_facts, slice(_SIZE.own_pairs))
