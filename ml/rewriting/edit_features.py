@@ -20,15 +20,15 @@ def _content(words: list[str]) -> list[str]:
     return [word for word in words if word[0].isalpha() and word not in FUNCTION_WORDS]
 
 
-def _edit_key(old: list[str], new: list[str]) -> str:
+def edit_key(old: list[str], new: list[str]) -> str:
     return f"{' '.join(old)}>{' '.join(new)}"
 
 
 def evidence(sentence: Editable, change: Change) -> Iterator[str]:
     """What a change in a faithful rewrite vouches for: itself, and each word for each."""
     old, new = lemmas(sentence.words[change.start : change.end]), lemmas(change.words)
-    yield _edit_key(old, new)
-    yield _edit_key(old, ["*"])
+    yield edit_key(old, new)
+    yield edit_key(old, ["*"])
     yield from (f"{a}~{b}" for a, b in product(_content(old), _content(new)))
 
 
@@ -37,9 +37,9 @@ def verdict_keys(sentence: Editable, change: Change, is_right: bool) -> list[str
     old, new = lemmas(sentence.words[change.start : change.end]), lemmas(change.words)
     words = ["^", *sentence.words, "$"]
     left, right = (_shape([words[place]])[0] for place in (change.start, change.end + 1))
-    shape = _edit_key(_shape(words[change.start + 1 : change.end + 1]), _shape(change.words))
-    keys = [_edit_key(old, new), _edit_key(old, ["*"]), _edit_key(["*"], new), f"#{shape}"]
-    keys += [f"#{left}|{shape}", f"#{shape}|{right}", f"{_edit_key(old, new)}|{right}"]
+    shape = edit_key(_shape(words[change.start + 1 : change.end + 1]), _shape(change.words))
+    keys = [edit_key(old, new), edit_key(old, ["*"]), edit_key(["*"], new), f"#{shape}"]
+    keys += [f"#{left}|{shape}", f"#{shape}|{right}", f"{edit_key(old, new)}|{right}"]
     return [f"{'+' if is_right else '-'}{key}" for key in keys]
 
 
@@ -145,14 +145,14 @@ class EditFeatures:
         old, new = lemmas(old_words), lemmas(new_words)
         gone, come = _content(old), _content(new)
         rest = set(lemmas(words[:start] + words[end:]))
-        seen, edited = counts(_edit_key(old, new)), counts(_edit_key(old, ["*"]))
+        seen, edited = counts(edit_key(old, new)), counts(edit_key(old, ["*"]))
         used = counts(gone[-1]) if gone else _UNKNOWN
         zipf = self._resources.words.zipf
         left, right = words[max(start - _CONTEXT, 0) : start], words[end : end + _CONTEXT]
         heads = [(_content(side) or [""])[-1] for side in (old_words, new_words)]
         return [
             is_drafted, used, seen / (used + 1), edited / (used + 1), *self._senses(gone),
-            seen, edited, seen / (edited + 1), counts(_edit_key(new, old)),
+            seen, edited, seen / (edited + 1), counts(edit_key(new, old)),
             *self._listing(old_words, new_words), *clause_signs(sentence, change),
             *self._phrases(sentence, change), *self._in_wordbook(old_words, new_words),
             *_verdicts(sentence, change, counts),

@@ -15,7 +15,7 @@ from ml.candidates.masked_lm import MaskedLanguageModel
 from ml.paths import model_file
 from ml.resources import Resources
 from ml.rewriting.edit_context import EditContext
-from ml.rewriting.edit_features import EditFeatures
+from ml.rewriting.edit_features import EditFeatures, edit_key
 from ml.rewriting.edits import LONGEST_CHANGE, Change, Editable, lemmas
 from ml.rewriting.listed import look_up
 from ml.rewriting.meaning.reading import FUNCTION_WORDS
@@ -89,8 +89,7 @@ class Pruner:
         return is_echo or any(self._wordnet.has(term, "n") for term in terms)
 
     def _least_confidence(self, sentence: Editable, change: Change) -> float:
-        sides = sentence.words[change.start : change.end], change.words
-        swap = ">".join(" ".join(lemmas(side)) for side in sides)
+        swap = edit_key(lemmas(sentence.words[change.start : change.end]), lemmas(change.words))
         return LEAST_CONFIDENCE if swap in self._safe_swaps else _LEAST_IF_UNLISTED
 
     def candidates(self, sentence: Editable, drafted: Collection[Change]) -> list[Change]:

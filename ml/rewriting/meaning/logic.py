@@ -117,14 +117,16 @@ def _splits_condition(source: Reading, draft: Reading) -> bool:
 
 def _splits_within_condition(source: Reading, draft: Reading) -> bool:
     """In "unless A and B", B must not become a sentence that states it."""
+    stated = markers_of(source).stated
+    if not (conditions := stated["if"] + stated["unless"]):
+        return False
     marked = (markers_of(draft).stated[n] + markers_of(draft).implied(n) for n in ("if", "unless"))
     linked = {draft.words[marker.first].sentence for markers in marked for marker in markers}
     free = {word.lemma for word in draft.content if word.sentence not in linked}
     free -= {word.lemma for word in draft.content if word.sentence in linked}
-    stated = markers_of(source).stated
     return bool(linked) and any(
         word.lemma in free
-        for marker in stated["if"] + stated["unless"]
+        for marker in conditions
         for word in _governed(source, marker, len(source.words))
     )
 
